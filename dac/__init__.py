@@ -1,0 +1,39 @@
+"""A fact-checker that works like a spell-checker. Only the names in `__all__` are public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from dac.api import check, check_async
+    from dac.errors import DacError
+    from dac.findings import Decision, Finding, Fix, Passage, Problem, Report, Span, Verdict
+    from dac.settings import Settings
+    from dac.solver import Solver, Step, Task
+
+__all__ = [
+    "DacError",
+    "Decision",
+    "Finding",
+    "Fix",
+    "Passage",
+    "Problem",
+    "Report",
+    "Settings",
+    "Solver",
+    "Span",
+    "Step",
+    "Task",
+    "Verdict",
+    "check",
+    "check_async",
+]
+
+# Looked in one by one, lightest first, so that `import dac` and `dac --help` stay quick.
+_HOMES = ("errors", "findings", "solver", "settings", "api")
+
+
+def __getattr__(name: str) -> object:
+    for home in _HOMES if name in __all__ else ():
+        if hasattr(module := import_module(f"dac.{home}"), name):
+            return getattr(module, name)
+    raise AttributeError(f"module 'dac' has no attribute {name!r}")

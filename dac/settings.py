@@ -1,0 +1,150 @@
+"""Settings, and the layers they come from."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import platformdirs
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+)
+
+from dac.errors import DacError, cause
+
+PROJECT_FILE = "dac.toml"
+
+FailOn = Literal["contradicted", "doubtful", "unsupported", "never"]
+Severity = Literal["error", "warning", "information", "hint", "off"]
+_OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+_Patterns = Annotated[tuple[str, ...], _OneOrMany]
+_Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Severities(_Strict):
+    contradicted: Severity = "error"
+    doubtful: Severity = "warning"
+    unsupported: Severity = "hint"
+
+
+class _Shared(_Strict):
+    """What a project or an editor may set too."""
+
+    fail_on: FailOn = "contradicted"
+    exclude: _Patterns = ()
+    check_on: Literal["type", "save", "demand"] = "type"
+    debounce: float = Field(0.5, ge=0, le=60)
+    severity: Severities = Severities()
+
+
+class Settings(_Shared):
+    """docs/settings.md explains each one. Those declared here are the user's alone."""
+
+    judge: Literal["local", "openai"] = "local"
+    model: str = "large"
+    threads: int = Field(0, ge=0)
+    idle_seconds: float = Field(300, gt=0)
+    cache: bool = True
+    cache_dir: _Folder = Field(default_factory=lambda: platformdirs.user_cache_path("dac"))
+    evidence_folders: Annotated[tuple[_Folder, ...], _OneOrMany] = ()
+    reviewer: str = ""
+    openai_base_url: str | None = None
+    openai_model: str | None = None
+    openai_api_key: SecretStr | None = None
+    concurrency: int = Field(8, ge=1)
+    deadline: float = Field(120, gt=0)
+    max_calls: int | None = Field(None, ge=0)
+
+
+class Rule(_Strict):
+    match: _Patterns
+    evidence: _Patterns
+
+
+class ProjectFile(_Shared):
+    format: Literal[1] = 1
+    drafts: tuple[Rule, ...] = ()
+
+
+def user_file() -> Path:
+    return Path(
+        os.environ.get("DAC_CONFIG") or platformdirs.user_config_path("dac") / "config.toml"
+    )
+
+
+def read_project_file(path: Path) -> ProjectFile:
+    values = _toml(path)
+    if reserved := sorted(
+        values.keys() & Settings.model_fields.keys() - _Shared.model_fields.keys()
+    ):
+        raise DacError(
+            f"{path}: a project cannot set `{reserved[0]}`. "
+            f"Move it to {user_file()}, or set DAC_{reserved[0].upper()}.",
+            "bad-settings",
+        )
+    return _validate(ProjectFile, values, str(path))
+
+
+def load_settings(
+    flags: Settings | None = None,
+    editor: Mapping[str, Any] | None = None,
+    project: ProjectFile | None = None,
+) -> Settings:
+    """Flags, then the environment, the editor, the project's file and the user's own file."""
+    allowed = {k: v for k, v in (editor or {}).items() if k in _Shared.model_fields}
+    layers = [
+        _validate(Settings, _toml(user_file()), str(user_file())) if user_file().exists() else None,
+        project,
+        _validate(_Shared, allowed, "The editor's settings"),
+        _validate(Settings, _environment(), "The DAC_ environment variables"),
+        flags,
+    ]
+    return Settings(
+        **{
+            name: getattr(layer, name)
+            for layer in filter(None, layers)
+            for name in layer.model_fields_set & Settings.model_fields.keys()
+        }
+    )
+
+
+def _environment() -> dict[str, Any]:
+    values = {name: os.environ.get(f"DAC_{name.upper()}") for name in Settings.model_fields}
+    lists = ("exclude", "evidence_folders")
+    return {k: v.split(os.pathsep) if k in lists else v for k, v in values.items() if v}
+
+
+def _toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except (OSError, ValueError, RecursionError) as error:
+        message = f"{path} cannot be read as TOML in UTF-8: {cause(error)}. Correct it and save it."
+        raise DacError(message, "bad-settings") from error
+
+
+_M = TypeVar("_M", bound=BaseModel)
+
+
+def _validate(model: type[_M], values: Mapping[str, Any], origin: str) -> _M:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = ".".join(map(str, first["loc"]))
+        if first["type"] == "extra_forbidden":
+            fault = f"there is no setting `{name}`. Correct the name or remove it"
+        else:
+            fault = f"`{name}` is wrong. {first['msg']}"
+        # Not chained: pydantic's own message repeats the value, which may be a key.
+        raise DacError(f"{origin}: {fault}.", "bad-settings") from None

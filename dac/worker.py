@@ -1,0 +1,180 @@
+"""A process for work that may crash, hang or hold a lot of memory.
+
+A call is a pickled function with its arguments, down a private pipe. The process starts on the
+first call, and ends when it has been idle for a while or its parent is gone.
+"""
+
+import asyncio
+import contextlib
+import os
+import pickle
+import signal
+import struct
+import sys
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, BinaryIO, TypeVar
+
+from dac.errors import DacError, cause
+
+T = TypeVar("T")
+_LENGTH = struct.Struct("<Q")
+
+
+@dataclass(frozen=True)
+class Activity:
+    """Slow work that the user should hear of. `fraction` is None where nobody can tell."""
+
+    label: str
+    fraction: float | None = None
+
+
+Listener = Callable[[Activity], None]
+
+
+class WorkerError(DacError):
+    """The call crashed, hung or raised something unforeseen. The next one starts afresh."""
+
+
+class Worker:
+    def __init__(self, idle_seconds: float, listener: Listener = lambda _: None) -> None:
+        self._idle_seconds = idle_seconds
+        self._listener = listener
+        self._process: asyncio.subprocess.Process | None = None
+        self._turn = asyncio.Lock()
+        self._timer: asyncio.TimerHandle | None = None
+        self._chores: set[asyncio.Task[Any]] = set()
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process and self._process.returncode is None else None
+
+    async def call(
+        self,
+        function: Callable[..., T],
+        *arguments: object,
+        timeout: float | None = None,
+        keep: Callable[[T], None] = lambda _: None,
+    ) -> T:
+        """Once started, a call outlives a cancelled caller, and `keep` still gets its result."""
+        await self._turn.acquire()
+
+        async def work() -> T:
+            try:
+                result: T = await asyncio.wait_for(self._exchange((function, arguments)), timeout)
+            except TimeoutError:
+                await self._end()
+                raise WorkerError(f"it took more than {timeout:.0f} seconds") from None
+            finally:
+                self._timer = asyncio.get_running_loop().call_later(self._idle_seconds, self._rest)
+                self._turn.release()
+            keep(result)
+            return result
+
+        return await asyncio.shield(self._start(work()))
+
+    async def close(self) -> None:
+        for chore in self._chores:
+            chore.cancel()
+        await asyncio.gather(*self._chores, return_exceptions=True)
+        if self._timer:
+            self._timer.cancel()
+        await self._end()
+
+    async def restart(self) -> None:
+        """End the process once the calls before this one are done, which frees its memory."""
+        async with self._turn:
+            await self._end()
+
+    def _start(self, work: Any) -> asyncio.Task[T]:
+        task: asyncio.Task[T] = asyncio.create_task(work)
+        self._chores.add(task)
+        task.add_done_callback(self._chores.discard)
+        task.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return task
+
+    def _rest(self) -> None:
+        if not self._turn.locked():
+            self._start(self.restart())
+
+    async def _end(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            with contextlib.suppress(ProcessLookupError):
+                process.kill()
+            await process.communicate(b"")
+
+    async def _exchange(self, request: object) -> Any:
+        if self._timer:
+            self._timer.cancel()
+        if self.pid is None:
+            await self._end()
+            pipe = asyncio.subprocess.PIPE
+            # -P keeps a dac.py in the user's folder from being imported in place of this package.
+            self._process = await asyncio.create_subprocess_exec(
+                sys.executable, "-P", "-c", "import dac.worker as w; w.serve()",
+                stdin=pipe, stdout=pipe, limit=1 << 22,
+            )  # fmt: skip
+        process = self._process
+        assert process and process.stdin and process.stdout
+        try:
+            process.stdin.write(_frame(request))
+            await process.stdin.drain()
+            while True:
+                [length] = _LENGTH.unpack(await process.stdout.readexactly(_LENGTH.size))
+                reply = pickle.loads(await process.stdout.readexactly(length))
+                if not isinstance(reply, Activity):
+                    break
+                self._listener(reply)
+        except (asyncio.IncompleteReadError, ConnectionError):
+            await self._end()
+            raise WorkerError("the worker process crashed") from None
+        if isinstance(reply, DacError):
+            raise reply
+        return reply
+
+
+def _frame(message: object) -> bytes:
+    data = pickle.dumps(message)
+    return _LENGTH.pack(len(data)) + data
+
+
+_parent: BinaryIO | None = None
+
+
+def _send(message: object) -> None:
+    if _parent:
+        _parent.write(_frame(message))
+        _parent.flush()
+
+
+def announce(label: str, fraction: float | None = None) -> None:
+    """From inside a call: tell the parent's listener what is going on."""
+    _send(Activity(label, fraction))
+
+
+def _follow(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
+def serve() -> None:
+    global _parent
+    _parent = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # A library's stray print must not reach the pipe.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    if hasattr(os, "nice"):
+        os.nice(10)  # The writer's editor comes first.
+    threading.Thread(target=_follow, args=[os.getppid()], daemon=True).start()
+    while header := sys.stdin.buffer.read(_LENGTH.size):
+        request = sys.stdin.buffer.read(*_LENGTH.unpack(header))
+        try:
+            function, arguments = pickle.loads(request)
+            _send(function(*arguments))
+        except DacError as error:
+            _send(error)
+        except Exception as error:
+            _send(WorkerError(cause(error)))
