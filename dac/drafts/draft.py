@@ -1,0 +1,82 @@
+"""One file of a draft, divided into sentences."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from dac.drafts import front_matter
+from dac.drafts.claims import Claim, divide
+from dac.errors import DacError
+from dac.findings import Problem, Skipped, Span
+from dac.text import formats
+from dac.text.files import DRAFT_LIMIT, SOURCE_LIMIT, read_bytes, read_text, refuse_past
+from dac.text.lines import Lines
+from dac.text.prose import Link, Markup
+
+DRAFT_SUFFIXES = frozenset([*formats.TEXT_FORMATS, ".docx"])
+_SWITCH = re.compile(r"\W*dac:\s*(off|on)\b")
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    path: Path
+    text: str
+    markup: Markup
+    problems: tuple[Problem, ...] = field(default=())
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.text)
+
+    @cached_property
+    def switched_off(self) -> list[Span]:
+        """The stretches between a `dac: off` comment and a `dac: on`."""
+        stretches, start = [], None
+        for comment in sorted(self.markup.comments):
+            match = _SWITCH.match(self.text, *comment)
+            if match and match[1] == "off" and start is None:
+                start = comment.end
+            elif match and match[1] == "on" and start is not None:
+                stretches.append(Span(start, comment.start))
+                start = None
+        return stretches if start is None else [*stretches, Span(start, len(self.text))]
+
+    @cached_property
+    def _divided(self) -> tuple[list[Claim], list[Skipped]]:
+        return divide(self.path, self.markup.blocks, self.switched_off)
+
+    @property
+    def claims(self) -> list[Claim]:
+        return self._divided[0]
+
+    @property
+    def skipped(self) -> list[Skipped]:
+        return self._divided[1]
+
+    @property
+    def citations(self) -> list[Link]:
+        off = self.switched_off
+        links = (link for block in self.markup.blocks for _, link in block.links)
+        return [link for link in links if not any(s.contains(link.span) for s in off)]
+
+
+def read_draft(path: Path, text: str | None = None) -> Draft:
+    """`text` stands in for the file: an editor's buffer."""
+    if text is None and path.suffix.lower() == ".docx":
+        from dac.text import word
+
+        file = word.parse(read_bytes(path, SOURCE_LIMIT), path.name)
+        refuse_past(DRAFT_LIMIT, len(file.text), f"The text of {path.name}")
+        return Draft(path, file.text, file.markup)
+    if text is None:
+        if path.suffix and path.suffix.lower() not in DRAFT_SUFFIXES and path.exists():
+            raise DacError(
+                f"{path.name} is not a kind of draft that dac reads. "
+                "Save it as Markdown, plain text, LaTeX or Word (.docx).",
+                "unknown-kind",
+            )
+        text = read_text(path, DRAFT_LIMIT)
+    refuse_past(DRAFT_LIMIT, len(text), path.name)
+    markup = formats.parse(text, path)
+    return Draft(path, text, markup, tuple(front_matter.read(path, text, markup)))

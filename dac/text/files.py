@@ -1,0 +1,57 @@
+"""Bytes from disk, within limits, and bytes as text."""
+
+import io
+import stat
+import zipfile
+from pathlib import Path
+
+from dac.errors import DacError, cause
+
+MB = 1_000_000
+DRAFT_LIMIT = 5 * MB
+SOURCE_LIMIT = 200 * MB
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # Reading a pipe or a device might never end.
+            raise DacError(f"{path.name} is not an ordinary file. Name a file.", "unreadable")
+        refuse_past(limit, status.st_size, path.name)
+        return path.read_bytes()
+    except FileNotFoundError as error:
+        raise DacError(f"{path.name} does not exist. Correct the path.", "missing") from error
+    except OSError as error:
+        message = f"{path.name} cannot be read: {cause(error)}. Check the file and its permissions."
+        raise DacError(message, "unreadable") from error
+
+
+def refuse_past(limit: int, size: int, name: str) -> None:
+    if size > limit:
+        message = f"{name} is larger than the limit of {limit // MB} MB. Split it into parts."
+        raise DacError(message, "too-large")
+
+
+def decode(data: bytes, name: str) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        message = f"{name} is not UTF-8 text. Save it again with the encoding UTF-8."
+        raise DacError(message, "not-utf-8") from error
+
+
+def read_text(path: Path, limit: int) -> str:
+    return decode(read_bytes(path, limit), path.name)
+
+
+def office_file(data: bytes, name: str) -> io.BytesIO:
+    """A Word or Excel file, once it is known to unpack within the limit."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+    except zipfile.BadZipFile as error:
+        raise DacError(
+            f"{name} is damaged or locked with a password. Save a new copy without one.", "corrupt"
+        ) from error
+    refuse_past(SOURCE_LIMIT, size, f"{name}, unpacked,")
+    return io.BytesIO(data)

@@ -1,0 +1,208 @@
+"""Markdown, with the additions of GitHub, Pandoc, Quarto, MDX and Obsidian."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyromark
+from pyromark import Options
+
+from dac.findings import Span
+from dac.text import dialects
+from dac.text.links import files_named, link_to
+from dac.text.plain import front_matter
+from dac.text.prose import Block, Link, Markup
+
+_OPTIONS = (
+    Options.ENABLE_TABLES
+    | Options.ENABLE_OLD_FOOTNOTES
+    | Options.ENABLE_FOOTNOTES
+    | Options.ENABLE_STRIKETHROUGH
+    | Options.ENABLE_TASKLISTS
+    | Options.ENABLE_MATH
+    | Options.ENABLE_GFM
+    | Options.ENABLE_WIKILINKS
+    | Options.ENABLE_HEADING_ATTRIBUTES
+)
+_INLINE = {"Emphasis", "Strong", "Link", "Superscript", "Subscript"}
+_UNSEEN = {"Image", "Strikethrough"}
+_KINDS: dict[str, Any] = {"Heading": "heading", "TableCell": "cell", "CodeBlock": "code"}
+_HTML = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|pre|code)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.S)
+
+
+def parse(text: str) -> Markup:
+    return _Parser(text).run()
+
+
+def _code_points(text: str) -> Callable[[int], int]:
+    """From the parser's UTF-8 offsets to ours."""
+    if text.isascii():
+        return int
+    data = np.frombuffer(text.encode() + b" ", np.uint8)
+    offsets = np.cumsum(data & 0xC0 != 0x80, dtype=np.int32) - 1
+    return offsets.item
+
+
+def _split(event: Any) -> tuple[str, Any]:
+    return (event, None) if isinstance(event, str) else next(iter(event.items()))
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        matter, body = front_matter(text)
+        self._markup = Markup(front_matter=matter)
+        # The parser takes neither lone surrogates nor lone carriage returns.
+        text = re.sub(r"\r(?!\n)", "\n", re.sub(r"[\ud800-\udfff]", "\ufffd", text))
+        text = "\n" * body + text[body:]
+        self._text, self._marks = dialects.mask(text, self._markup)
+        self._block: Block | None = None
+        self._kind: Any = "paragraph"
+        self._open: list[tuple[int, Any]] = []
+        self._unseen = 0
+        self._note: str | None = None
+        self._notes: dict[str, list[Block]] = defaultdict(list)
+        self._references: list[tuple[Block, Span, str, Span]] = []
+
+    def run(self) -> Markup:
+        offset = _code_points(self._text)
+        for event, place in pyromark.events_with_range(self._text, options=_OPTIONS):
+            name, value = _split(event)
+            span = Span(offset(place["start"]), offset(place["end"]))
+            if name == "Start":
+                self._start(*_split(value), span)
+            elif name == "End":
+                self._end(_split(value)[0], span)
+            elif not self._unseen:
+                self._leaf(name, value, span)
+        cited = {label: self._cited_in(blocks) for label, blocks in self._notes.items()}
+        for block, at, label, span in self._references:
+            block.links += [(at, replace(link, span=span)) for link in cited.get(label, [])]
+        return self._markup
+
+    @staticmethod
+    def _cited_in(note: list[Block]) -> list[Link]:
+        linked = [link for block in note for _, link in block.links]
+        return linked or files_named(" ".join(block.prose.text for block in note), Span(0, 0))
+
+    @property
+    def _current(self) -> Block:
+        if self._block is None:
+            self._block = Block("note" if self._note else self._kind)
+            self._markup.blocks.append(self._block)
+            if self._note:
+                self._notes[self._note].append(self._block)
+        return self._block
+
+    def _start(self, tag: str, details: Any, span: Span) -> None:
+        if tag in _UNSEEN:
+            self._unseen += 1
+        elif tag in _INLINE:
+            if self._multiplies(span):
+                self._current.prose.copy(self._text, Span(span.start, span.start + 1))
+            self._open.append((len(self._current.prose), details))
+        else:
+            self._block, self._kind = None, _KINDS.get(tag, "paragraph")
+            if tag == "FootnoteDefinition":
+                self._note = details.lower()
+            elif tag == "Table":
+                self._markup.grids.append([])
+            elif tag in ("TableHead", "TableRow"):
+                end = span.start + len(span.of(self._text).rstrip())
+                self._markup.grids[-1].append((Span(span.start, end), []))
+            elif tag == "HtmlBlock":
+                self._html(span)
+
+    def _end(self, tag: str, span: Span) -> None:
+        if tag in _UNSEEN:
+            self._unseen -= 1
+        elif tag in _INLINE:
+            block = self._current
+            start, details = self._open.pop()
+            if self._multiplies(span):
+                block.prose.copy(self._text, Span(span.end - 1, span.end))
+            block.wrappers.append((block.since(start), span))
+            if tag == "Link" and not self._unseen and (link := _link(details, span)):
+                block.links.append((block.since(start), link))
+        else:
+            if tag == "TableCell":
+                self._markup.grids[-1][-1][1].append(self._current.prose.text.strip())
+            elif tag == "FootnoteDefinition":
+                self._note = None
+            self._block, self._kind = None, "paragraph"
+
+    def _multiplies(self, span: Span) -> bool:
+        """In 2*3*4 the asterisks are not emphasis."""
+        return bool(re.fullmatch(r"\d\*\d", self._text[span.start - 1 : span.start + 2]))
+
+    def _leaf(self, name: str, value: Any, span: Span) -> None:
+        if name == "Text":
+            self._words(value, span)
+        elif name in ("SoftBreak", "HardBreak"):
+            self._current.prose.put(" ", span)
+        elif name == "InlineMath" and self._text[span.end : span.end + 1].isdigit():
+            self._current.prose.copy(self._text, span)  # Prices, as in $5-$10.
+        elif name in ("Code", "InlineMath", "DisplayMath"):
+            self._literal(name, value, span)
+        elif name == "FootnoteReference":
+            block = self._current
+            block.prose.drop_space()
+            self._references.append((block, block.since(len(block.prose)), value.lower(), span))
+        elif name == "InlineHtml":
+            if value.startswith("<!--"):
+                self._markup.comments.append(span)
+            elif value.lower().startswith(("<br", "<sup")):
+                self._current.prose.put("^" if "sup" in value.lower() else " ", span)
+
+    def _literal(self, name: str, value: str, span: Span) -> None:
+        if name == "DisplayMath":
+            self._markup.blocks.append(block := Block("maths"))
+        else:
+            block = self._current
+        start = len(block.prose)
+        raw = span.of(self._text)
+        at = span.start + raw.find(value)
+        if value in raw:
+            block.prose.copy(self._text, Span(at, at + len(value)))
+        else:
+            block.prose.put(value, span)
+        (block.code if name == "Code" else block.maths).append(block.since(start))
+        block.wrappers.append((block.since(start), span))
+
+    def _words(self, value: str, span: Span) -> None:
+        block = self._current
+        if value != span.of(self._text):
+            block.prose.put(value, span)
+            return
+        at = span.start
+        for hidden in dialects.MASKED.finditer(self._text, *span):
+            block.prose.copy(self._text, Span(at, hidden.start()))
+            for start in range(*hidden.span()):
+                for link in self._marks.get(start, []):
+                    block.mark(link)
+            at = hidden.end()
+        block.prose.copy(self._text, Span(at, span.end))
+
+    def _html(self, span: Span) -> None:
+        """The words between the tags are prose like any other."""
+        at = span.start
+        for tag in _HTML.finditer(self._text, *span):
+            self._between_tags(Span(at, tag.start()))
+            if tag[0].startswith("<!--"):
+                self._markup.comments.append(Span(*tag.span()))
+            elif re.match(r"</?(p|div|li|t[dhr]|h\d|summary|figcaption)\b", tag[0]):
+                self._block = None
+            at = tag.end()
+        self._between_tags(Span(at, span.end))
+
+    def _between_tags(self, span: Span) -> None:
+        if self._block or span.of(self._text).strip():
+            self._words(span.of(self._text), span)
+
+
+def _link(details: Any, span: Span) -> Link | None:
+    kind = _split(details["link_type"])[0]
+    link = None if kind == "Email" else link_to(details["dest_url"], span)
+    return replace(link, kind="wiki") if link and kind == "WikiLink" else link

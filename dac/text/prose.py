@@ -1,0 +1,129 @@
+"""Text as a reader sees it, with the way back to where each character came from."""
+
+import re
+import unicodedata
+from array import array
+from dataclasses import dataclass, field
+from typing import Literal
+
+from dac.findings import Span
+
+_IRREGULAR = re.compile(
+    r"(\s{2,}|[^\S ])|[\u00ad\u200b\u2060\ufeff]|[\ufb00-\ufb06]|[^\W\d][\u0300-\u036f]+"
+)
+
+
+class Prose:
+    """White space is single spaces, and markup is gone."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._starts = array("i")
+        self._ends = array("i")
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    @property
+    def text(self) -> str:
+        if len(self._pieces) != 1:
+            self._pieces = ["".join(self._pieces)]
+        return self._pieces[0]
+
+    def copy(self, original: str, span: Span, shift: int = 0) -> None:
+        """Add a stretch as it stands. `original` starts `shift` characters into the file."""
+        at = span.start
+        for match in _IRREGULAR.finditer(original, *span):
+            self._extend(original[at : match.start()], at + shift)
+            plain = unicodedata.normalize("NFKC", match[0])
+            reading = " " if match[1] else plain if plain[0].isalpha() else ""
+            self.put(reading, Span(*match.span()).shifted(shift))
+            at = match.end()
+        self._extend(original[at : span.end], at + shift)
+
+    def put(self, text: str, span: Span) -> None:
+        """Add what a stretch of the original reads as."""
+        text = self._spaced(re.sub(r"\s+", " ", text))
+        self._starts.extend([span.start] * len(text))
+        self._ends.extend([span.end] * len(text))
+
+    def drop_space(self) -> None:
+        """Take back a last space, such as the one before a citation mark."""
+        if self._pieces and self._pieces[-1].endswith(" "):
+            if rest := self._pieces.pop()[:-1]:
+                self._pieces.append(rest)
+            del self._starts[-1], self._ends[-1]
+
+    def origin(self, span: Span) -> Span:
+        return Span(self._starts[span.start], self._ends[span.end - 1])
+
+    def cut(self, span: Span) -> "Prose":
+        part = Prose()
+        part._pieces = [span.of(self.text)]
+        part._starts = self._starts[span.start : span.end]
+        part._ends = self._ends[span.start : span.end]
+        return part
+
+    def _extend(self, text: str, start: int) -> None:
+        end = start + len(text)
+        start = end - len(self._spaced(text))
+        self._starts.extend(range(start, end))
+        self._ends.extend(range(start + 1, end + 1))
+
+    def _spaced(self, text: str) -> str:
+        if not self._starts or self._pieces[-1].endswith(" "):
+            text = text.removeprefix(" ")
+        if text:
+            self._pieces.append(text)
+        return text
+
+
+@dataclass(frozen=True)
+class Link:
+    """A pointer to evidence. `span` is where the original names it.
+
+    A `name` is a path that may have other words before it. An `author` is a bare @key, which may
+    just as well be somebody's handle.
+    """
+
+    kind: Literal["path", "name", "wiki", "key", "author", "web"]
+    target: str
+    span: Span
+    page: int | None = None
+
+
+@dataclass
+class Block:
+    """A paragraph or the like. Positions count in its prose, but for each wrapper's second span."""
+
+    kind: Literal["paragraph", "heading", "cell", "note", "code", "maths"] = "paragraph"
+    prose: Prose = field(default_factory=Prose)
+    wrappers: list[tuple[Span, Span]] = field(default_factory=list)  # Emphasis, link brackets.
+    code: list[Span] = field(default_factory=list)
+    maths: list[Span] = field(default_factory=list)
+    links: list[tuple[Span, Link]] = field(default_factory=list)
+
+    def since(self, start: int) -> Span:
+        return Span(min(start, len(self.prose)), len(self.prose))
+
+    def mark(self, link: Link) -> None:
+        """Add a link that reads as nothing, such as a footnote mark."""
+        if link.kind != "author":
+            self.prose.drop_space()
+        self.links.append((self.since(len(self.prose)), link))
+
+
+Grid = list[tuple[Span, list[str]]]  # A table: where each row stands, and its cells.
+
+
+@dataclass
+class Markup:
+    """What one file holds, whatever its format."""
+
+    blocks: list[Block] = field(default_factory=list)
+    grids: list[Grid] = field(default_factory=list)
+    comments: list[Span] = field(default_factory=list)
+    front_matter: Span | None = None
+    evidence: list[Link] = field(default_factory=list)
+    bibliographies: list[Link] = field(default_factory=list)
+    includes: list[Link] = field(default_factory=list)
