@@ -1,0 +1,1 @@
+"""Finding, reading and searching sources. Never judges."""

@@ -1,0 +1,140 @@
+"""Sources that have been read, kept until their files change."""
+
+import asyncio
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from pydantic import TypeAdapter, ValidationError
+
+from dac.cache import Cache, digest
+from dac.errors import DacError
+from dac.evidence import readers
+from dac.evidence.index import Index
+from dac.evidence.source import Content, Source
+from dac.findings import Problem, Stats
+from dac.text.files import SOURCE_LIMIT, read_bytes
+from dac.worker import Activity, Listener, Worker, WorkerError
+
+T = TypeVar("T")
+Stamp = tuple[int, ...] | None
+
+_CONTENT = TypeAdapter(Content)
+_READ_SECONDS = 600
+_INDEXES = 4
+
+
+def stamp(path: Path) -> Stamp:
+    """Changes whenever the file is edited, replaced or deleted."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """A draft's sources, ready to search, and what is wrong with those that are not."""
+
+    index: Index
+    sources: dict[Path, Source]
+    problems: tuple[Problem, ...]
+
+
+class Library:
+    def __init__(self, cache: Cache, stats: Stats, listener: Listener) -> None:
+        self._cache = cache
+        self._stats = stats
+        self._listener = listener
+        self._worker = Worker(idle_seconds=3)
+        # A source lives as long as an index holds it.
+        self._sources: WeakValueDictionary[tuple[Path, Stamp], Source] = WeakValueDictionary()
+        self._failures: dict[Path, tuple[Stamp, Problem]] = {}
+        self._indexes: dict[tuple[Source, ...], Index] = {}
+        self._turn = asyncio.Lock()
+
+    async def open(self, paths: Sequence[Path]) -> Shelf:
+        sources, problems = {}, []
+        async with self._turn:  # Drafts that share a source wait for one reading of it.
+            for n, path in enumerate(paths):
+                found = await self._source(path, n / len(paths))
+                if isinstance(found, Problem):
+                    problems.append(found)
+                else:
+                    sources[path] = found
+                    problems += _notes(found)
+            key = tuple(sources.values())
+            index = self._indexes.pop(key, None) or await asyncio.to_thread(Index, key)
+            self._indexes[key] = index
+            while len(self._indexes) > _INDEXES:
+                del self._indexes[next(iter(self._indexes))]
+        return Shelf(index, sources, tuple(problems))
+
+    async def source(self, path: Path) -> Source:
+        """One source, without indexing it."""
+        found = await self._source(path, None)
+        if isinstance(found, Problem):
+            raise DacError(found.message, found.code)
+        return found
+
+    async def run(self, function: Callable[..., T], *arguments: object) -> T:
+        """Call a function in the readers' process, where a crash on a bad file does no harm."""
+        return await self._worker.call(function, *arguments, timeout=_READ_SECONDS)
+
+    def forget_failures(self) -> None:
+        self._failures.clear()
+
+    async def close(self) -> None:
+        await self._worker.close()
+
+    async def _source(self, path: Path, fraction: float | None) -> Source | Problem:
+        now = stamp(path)
+        if source := self._sources.get((path, now)):
+            return source
+        if (failure := self._failures.get(path)) and failure[0] == now:
+            return failure[1]
+        try:
+            self._sources[path, now] = source = await self._read(path, fraction)
+        except DacError as error:
+            problem = Problem(error.code, str(error), path)
+            self._failures[path] = (now, problem)
+            return problem
+        return source
+
+    async def _read(self, path: Path, fraction: float | None) -> Source:
+        data, sha256 = await asyncio.to_thread(_load, path)
+        # The name is in the key because messages repeat it, and the suffix picks the reader.
+        key = digest("source", readers.VERSION, path.name, sha256)
+        try:
+            content = await asyncio.to_thread(_CONTENT.validate_json, self._cache.get(key) or "")
+        except ValidationError:
+            self._listener(Activity(f"Reading {path.name}", fraction))
+            self._stats.sources_read += 1
+            try:
+                extracted = await self.run(_extract, data, path)
+            except WorkerError as error:
+                message = f"{path.name} cannot be read: {error}. Save a new copy of it."
+                raise DacError(message, "corrupt") from error
+            self._cache.set(key, extracted)
+            content = await asyncio.to_thread(_CONTENT.validate_json, extracted)
+        return Source(path, sha256, content)
+
+
+def _load(path: Path) -> tuple[bytes, str]:
+    data = read_bytes(path, SOURCE_LIMIT)
+    return data, hashlib.sha256(data).hexdigest()
+
+
+def _extract(data: bytes, path: Path) -> str:
+    return _CONTENT.dump_json(readers.read(data, path), exclude_defaults=True).decode()
+
+
+def _notes(source: Source) -> Iterable[Problem]:
+    for code, message in source.content.errors:
+        yield Problem(code, message, source.path)
+    for message in source.content.warnings:
+        yield Problem("partly-read", message, source.path, "warning")

@@ -1,0 +1,39 @@
+"""One small reader a format. Each has `read(data, path) -> Content`, and runs in the worker."""
+
+from importlib import import_module
+from pathlib import Path
+
+from dac.errors import DacError, cause
+from dac.evidence.source import Content
+from dac.text.formats import TEXT_FORMATS
+
+VERSION = 1  # Part of the cache key: raise it when any reader's output changes.
+
+_READERS = {
+    **dict.fromkeys([*TEXT_FORMATS, ""], "text"),
+    **dict.fromkeys([".html", ".htm"], "web_page"),
+    **dict.fromkeys([".csv", ".tsv"], "delimited"),
+    **dict.fromkeys([".xlsx", ".xlsm"], "excel"),
+    **dict.fromkeys([".vtt", ".srt"], "transcript"),
+    ".pdf": "pdf",
+    ".docx": "word",
+    ".eml": "mail",
+    ".json": "json_data",
+}
+
+
+def read(data: bytes, path: Path) -> Content:
+    if path.suffix.lower() not in _READERS:
+        message = f"{path.name} is not a kind of source that dac reads. Save it as PDF or text."
+        raise DacError(message, "unknown-kind")
+    reader = import_module(f"dac.evidence.readers.{_READERS[path.suffix.lower()]}")
+    try:
+        content: Content = reader.read(data, path) if data else Content("")
+    except DacError:
+        raise
+    except Exception as error:  # A damaged file can make a parser raise nearly anything.
+        message = f"{path.name} cannot be read ({cause(error)}). Save a new copy of it."
+        raise DacError(message, "corrupt") from error
+    if not content.units:
+        raise DacError(f"{path.name} holds no text. Replace it, or unlink it.", "empty-source")
+    return content

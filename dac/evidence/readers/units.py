@@ -1,0 +1,89 @@
+"""From blocks of prose to units: what most readers share."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from dac.evidence.readers.tables import add_table
+from dac.evidence.source import Content, Unit
+from dac.findings import Place, Span
+from dac.text import sentences
+from dac.text.prose import Block, Markup
+
+Locate = Callable[[int], Place]
+
+# A longer sentence is stored in pieces, so that any unit fits the judge's window.
+_PIECE = re.compile(
+    r"\S.{0,599}$|\S.{200,598}[;:](?= )|\S.{200,598},(?= )|\S.{0,599}(?= )|\S{1,600}"
+)
+
+
+def pieces(text: str, span: Span) -> Iterator[Span]:
+    return (Span(*match.span()) for match in _PIECE.finditer(text, *span))
+
+
+def add_block(content: Content, block: Block, locate: Locate, lead: str = "") -> None:
+    text = block.prose.text
+    for sentence in sentences.split(text, block.code + block.maths):
+        for piece in pieces(text, sentence):
+            if any(map(str.isalnum, piece.of(text))):
+                span = block.prose.origin(piece)
+                content.units.append(Unit(span, lead + piece.of(text), locate(span.start)))
+
+
+def from_markup(text: str, markup: Markup, locate: Locate) -> Content:
+    content = Content(text)
+    grids = [rows for grid in markup.grids if (rows := [r for r in grid if any(r[1])])]
+    # A table of one row or one column is layout, and is read as prose.
+    grids = sorted(g for g in grids if len(g) > 1 and max(len(cells) for _, cells in g) > 1)
+    starts = [grid[0][0].start for grid in grids]
+    done = 0
+    for block in markup.blocks:
+        if not block.prose:
+            continue
+        start = block.prose.origin(Span(0, 1)).start
+        reached = bisect_right(starts, start)
+        for grid in grids[done:reached]:
+            title = content.units[-1].reading if content.units else ""
+            lines = [(n, span, cells) for n, (span, cells) in enumerate(grid, 1)]
+            add_table(content, lines, lambda _, span: locate(span.start), title[:200])
+        done = max(done, reached)
+        if not (block.kind == "cell" and reached and start < grids[reached - 1][-1][0].end):
+            add_block(content, block, locate)
+    return content
+
+
+class Writer:
+    """Builds the text of a source that has none of its own to point into."""
+
+    def __init__(self) -> None:
+        self.content = Content("")
+        self._pieces: list[str] = []
+        self._length = 0
+
+    def write(self, text: str, end: str = "\n\n") -> Span:
+        span = Span(self._length, self._length + len(text))
+        self._pieces += [text, end]
+        self._length = span.end + len(end)
+        return span
+
+    def paragraph(self, text: str, place: Place | Locate, lead: str = "") -> None:
+        """`place` may be a function of the offset in `text`. The judge reads `lead` first."""
+        start = self.write(text).start
+        block = Block()
+        block.prose.copy(text, Span(0, len(text)), shift=start)
+        if isinstance(place, Place):
+            add_block(self.content, block, lambda _: place, lead)
+        else:
+            add_block(self.content, block, lambda offset: place(offset - start), lead)
+
+    def table(
+        self, rows: list[tuple[int, list[str]]], locate: Callable[[int], Place], title: str = ""
+    ) -> None:
+        lines = [(n, self.write(" | ".join(c).rstrip(" |"), "\n"), c) for n, c in rows]
+        self.write("", "\n")
+        add_table(self.content, lines, lambda number, _: locate(number), title)
+
+    def finish(self) -> Content:
+        return replace(self.content, text="".join(self._pieces))
