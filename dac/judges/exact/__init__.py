@@ -1,0 +1,1 @@
+"""What code checks better than a model: figures, dates, quotations and tables."""

@@ -1,0 +1,54 @@
+"""What a checkpoint must look like, and the files of a converted one."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError, field_validator
+
+from dac.errors import JudgeUnavailableError
+
+CONFIG = "config.json"
+TOKENIZER = "tokenizer.json"
+SAFETENSORS = "model.safetensors"
+GRAPH = "graph.onnx"
+WEIGHTS = "weights.bin"
+WORDS = "words.npy"
+
+LABELS = ("entailment", "neutral", "contradiction")
+
+
+class Config(BaseModel):
+    """The parts of `config.json` that the graph reads, and those that it takes for granted."""
+
+    model_type: Literal["deberta-v2"]
+    hidden_act: Literal["gelu"]
+    norm_rel_ebd: Literal["layer_norm"]
+    position_biased_input: Literal[False]
+    share_att_key: Literal[True]
+    conv_kernel_size: Literal[0] = 0
+    hidden_size: int
+    num_attention_heads: int
+    num_hidden_layers: int
+    layer_norm_eps: float
+    position_buckets: int
+    max_position_embeddings: int
+    id2label: dict[int, str]
+
+    @field_validator("id2label")
+    @classmethod
+    def _three_way(cls, labels: dict[int, str]) -> dict[int, str]:
+        labels = {n: label.lower() for n, label in labels.items()}
+        if sorted(labels.values()) != sorted(LABELS):
+            raise ValueError(f"the labels must be {', '.join(LABELS)}")
+        return labels
+
+
+def read_config(path: Path, name: str) -> Config:
+    try:
+        return Config.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise JudgeUnavailableError(
+            f"{name} is not a DeBERTa-v3 three-way NLI checkpoint "
+            f"({'.'.join(map(str, first['loc'])) or CONFIG}: {first['msg']}). Choose another model."
+        ) from error

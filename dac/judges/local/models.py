@@ -1,0 +1,72 @@
+"""Which checkpoint is meant, and where its converted copy is kept."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from dac.cache import digest
+from dac.evidence.library import stamp
+from dac.judges.local.checkpoint import CONFIG, SAFETENSORS
+from dac.settings import Settings
+
+GRAPH_VERSION = 1  # Raise it when conversion changes: models and scores are then made anew.
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    revision: str
+    megabytes: int
+
+
+PRESETS = {
+    "large": Preset(
+        "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+        "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+        880,
+    ),
+    "base": Preset(
+        "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+        "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+        380,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Model:
+    """Known without loading anything, so that a cached check needs no model."""
+
+    name: str  # On the Hugging Face hub, or a folder.
+    revision: str | None  # None for a folder.
+    identity: str
+    folder: Path
+
+    @property
+    def ready(self) -> bool:
+        return self.folder.is_dir()
+
+
+def models_folder(settings: Settings) -> Path:
+    return settings.cache_dir / "models"
+
+
+def choose(settings: Settings, name: str | None = None) -> Model:
+    """`large`, `base`, a folder, or `owner/name` with an optional `@revision`."""
+    name = name or settings.model
+    preset = PRESETS.get(name) or next((p for p in PRESETS.values() if p.name == name), None)
+    revision: str | None
+    if preset:
+        name, revision, version = preset.name, preset.revision, preset.revision
+    elif (local := Path(name).expanduser()).is_dir() or not re.fullmatch(
+        r"\w[\w.-]*/[^/\s]+", name
+    ):
+        name, revision = str(local.absolute()), None
+        version = digest([(stamp(local / file) or ())[1:3] for file in (CONFIG, SAFETENSORS)])
+    else:
+        name, _, version = name.partition("@")
+        revision = version = version or "main"
+    identity = digest(name, version, GRAPH_VERSION)[:12]
+    return Model(
+        name, revision, identity, models_folder(settings) / f"{Path(name).name}-{identity}"
+    )
