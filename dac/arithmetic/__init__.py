@@ -1,0 +1,1 @@
+"""Long multiplication, and the calculations that a draft states. Needs no evidence."""

@@ -1,0 +1,1 @@
+"""The paper's strategies and tree task, with labelled sets and metrics."""

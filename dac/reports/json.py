@@ -1,0 +1,58 @@
+"""The report for programs. docs/reports.md describes the format."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from dac.findings import Finding, Passage, Report, Stats
+from dac.project import shown
+
+FORMAT = 1
+
+
+def render(reports: Sequence[Report]) -> str:
+    stats = sum((report.stats for report in reports), Stats())
+    whole = {"format": FORMAT, "drafts": [draft(r) for r in reports], "stats": asdict(stats)}
+    return json.dumps(whole, indent=2) + "\n"
+
+
+def draft(report: Report) -> dict[str, Any]:
+    return {
+        "path": shown(report.path),
+        "verdict": report.verdict.value,
+        "findings": [finding(item) for item in report.findings],
+        "skipped": [
+            {"path": shown(item.path), **item.span._asdict(), "reason": item.reason}
+            for item in report.skipped
+        ],
+        "problems": [
+            {"code": p.code, "severity": p.severity, "path": shown(p.path), "message": p.message}
+            for p in report.problems
+        ],
+    }
+
+
+def finding(item: Finding) -> dict[str, Any]:
+    return {
+        "id": item.id,
+        "kind": item.kind,
+        "path": shown(item.path),
+        "text": item.text,
+        **item.span._asdict(),
+        "line": item.line,
+        "column": item.column,
+        "verdict": item.verdict.value,
+        "confidence": None if item.confidence is None else round(item.confidence, 3),
+        "message": item.message,
+        "focus": item.focus._asdict() if item.focus else None,
+        "fix": {**item.fix.span._asdict(), "text": item.fix.text} if item.fix else None,
+        "evidence": [passage(quoted) for quoted in item.evidence],
+        "parts": [finding(part) for part in item.parts],
+        "decision": asdict(item.decision) if item.decision else None,
+    }
+
+
+def passage(item: Passage) -> dict[str, Any]:
+    place = {key: value for key, value in asdict(item.place).items() if value is not None}
+    return {"path": shown(item.path), **place, "quote": item.quote}

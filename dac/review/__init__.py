@@ -1,0 +1,1 @@
+"""Reviewers' decisions: the log that keeps them and the anchors that hold them."""

@@ -1,0 +1,1 @@
+"""The fact-checking task: divide, judge, merge."""

@@ -1,0 +1,123 @@
+"""The one way from a plan to a report, for the command line and both servers."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from copy import copy
+from pathlib import Path
+
+from dac.cache import Cache
+from dac.errors import DacError
+from dac.evidence.library import Library
+from dac.findings import Finding, Problem, Report, Stats, Verdict
+from dac.judges.judge import Judge
+from dac.settings import Settings
+from dac.solver import Solver
+from dac.verify.calculations import wrong_calculations
+from dac.verify.plan import Plan, Request, prepare
+from dac.verify.task import FactCheck
+from dac.worker import Listener
+
+
+def make_judge(settings: Settings, cache: Cache, stats: Stats, listener: Listener) -> Judge:
+    if settings.judge == "openai":
+        from dac.judges.chat.judge import ChatJudge
+
+        return ChatJudge(settings, cache, stats, listener)
+    from dac.judges.local.judge import LocalJudge
+
+    return LocalJudge(settings, cache, stats, listener)
+
+
+def failed(path: Path, error: DacError) -> Report:
+    """The report for a draft that could not even be planned."""
+    return Report(path=path, problems=(Problem(error.code, str(error), path),))
+
+
+class Checker:
+    """Long-lived: it keeps the sources, the cache and the model from one check to the next."""
+
+    def __init__(
+        self, settings: Settings, listener: Listener = lambda _: None, judge: Judge | None = None
+    ) -> None:
+        self.stats = Stats()
+        self.cache = Cache(settings.cache_dir if settings.cache else None)
+        self.library = Library(self.cache, self.stats, listener)
+        self.judge = judge or make_judge(settings, self.cache, self.stats, listener)
+
+    async def check(self, request: Request) -> Report:
+        async with aclosing(self.stream(request)) as results:
+            return [result async for result in results if isinstance(result, Report)][0]  # noqa: RUF015
+
+    async def stream(self, request: Request) -> AsyncGenerator[Finding | Report, None]:
+        """Like `run`, but a draft that cannot be read ends in a report that says so."""
+        try:
+            plan = await asyncio.to_thread(prepare, request)
+        except DacError as error:
+            yield failed(request.path.absolute(), error)
+            return
+        async with aclosing(self.run(plan)) as results:
+            async for result in results:
+                yield result
+
+    async def run(
+        self, plan: Plan, near: int | None = None
+    ) -> AsyncGenerator[Finding | Report, None]:
+        """Each finding as it is made, nearest the offset `near` first, and then the report."""
+        before = copy(self.stats)
+        findings = await asyncio.to_thread(wrong_calculations, plan.files)
+        for finding in findings:
+            yield finding
+        problems, hashes = list(plan.problems), {}
+        if plan.claims:
+            shelf = await self.library.open(plan.evidence.sources)
+            problems += shelf.problems
+            hashes = {path: source.sha256 for path, source in shelf.sources.items()}
+            claims = list(plan.claims)
+            if near is not None:
+                claims.sort(key=lambda c: max(c.span.start - near, near - c.span.end, 0))
+            task = FactCheck(plan, shelf, self.judge)
+            solver = Solver(task, threshold=1, concurrency=self.judge.concurrency)
+            async with aclosing(solver.steps(claims)) as steps:
+                async for step in steps:
+                    if len(step.path) == 1:
+                        findings += step.answer
+                        yield step.answer[0]
+        order = [file.path for file in plan.files]
+        findings.sort(key=lambda finding: (order.index(finding.path), finding.span))
+        yield Report(
+            path=plan.path,
+            findings=tuple(findings),
+            skipped=plan.skipped,
+            problems=tuple(problems + self._afterthoughts(plan, findings, problems)),
+            sources=hashes,
+            stats=self.stats - before,
+        )
+
+    def retry(self) -> None:
+        """The user asked again, so give whatever failed another chance."""
+        self.judge.retry()
+        self.library.forget_failures()
+
+    async def aclose(self) -> None:
+        await self.judge.close()
+        await self.library.close()
+        self.cache.close()
+
+    def _afterthoughts(
+        self, plan: Plan, findings: list[Finding], met: list[Problem]
+    ) -> list[Problem]:
+        claims = [finding for finding in findings if finding.kind == "claim"]
+        causes = dict.fromkeys(f.message for f in claims if f.verdict is Verdict.UNCHECKED)
+        known = {problem.message for problem in met}
+        problems = [
+            Problem("unchecked", cause, plan.path) for cause in causes if cause not in known
+        ]
+        if claims and all(finding.verdict is Verdict.UNSUPPORTED for finding in claims):
+            message = (
+                f"The evidence speaks to no claim in {plan.path.name}. Is it the right evidence?"
+            )
+            problems.append(Problem("all-unsupported", message, plan.path, "warning"))
+        if self.cache.trouble:
+            problems.append(Problem("cache", self.cache.trouble, plan.path, "warning"))
+        return problems

@@ -1,0 +1,1 @@
+"""The three doors to dac: command line, language server and review page."""

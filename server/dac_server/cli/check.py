@@ -1,0 +1,70 @@
+"""`dac check`: its options."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+Format = Literal["text", "json"]
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(check)
+
+
+def check(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Drafts, or folders of them.")
+    ],
+    evidence: Annotated[
+        list[Path] | None,
+        typer.Option("--evidence", "-e", help="A source, folder or pattern. May be repeated."),
+    ] = None,
+    format: Annotated[Format, typer.Option(help="The form of the report.")] = "text",
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write the report to this file.")
+    ] = None,
+    fail_on: Annotated[
+        Literal["contradicted", "doubtful", "unsupported", "never"] | None,
+        typer.Option(help="The mildest verdict that exits 1.  [default: contradicted]"),
+    ] = None,
+    judge: Annotated[
+        Literal["local", "openai"] | None, typer.Option(help="Who judges.  [default: local]")
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(help="For the local judge: large, base, a hub name or a folder.")
+    ] = None,
+    max_calls: Annotated[
+        int | None, typer.Option(min=0, help="The most calls that the chat judge may make.")
+    ] = None,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Neither read nor keep verdicts.")
+    ] = False,
+    arithmetic_only: Annotated[
+        bool, typer.Option("--arithmetic-only", help="Check stated calculations, and no claims.")
+    ] = False,
+    require_signoff: Annotated[
+        bool, typer.Option("--require-signoff", help="Exit 1 until every claim is signed off.")
+    ] = False,
+) -> None:
+    """Check drafts against their evidence.
+
+    Exits 0 if nothing reaches --fail-on, 1 if something does, and 2 if the check is incomplete.
+    """
+    import asyncio
+
+    from dac.settings import Settings
+    from dac.verify.plan import Request
+    from dac_server.cli.checking import check_all
+    from dac_server.cli.output import write
+
+    given = {"fail_on": fail_on, "judge": judge, "model": model, "max_calls": max_calls}
+    given = {k: v for k, v in (given | {"cache": not no_cache and None}).items() if v is not None}
+    flags = Settings.model_validate(given)
+    requests = [
+        Request(path, evidence=evidence or (), flags=flags, arithmetic_only=arithmetic_only)
+        for path in paths
+    ]
+    run = asyncio.run(check_all(requests, flags, require_signoff))
+    write(run, format, output)
+    raise typer.Exit(run.code)

@@ -1,0 +1,73 @@
+"""`dac check`: from the paths given to their reports."""
+
+from collections.abc import Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from dac.errors import DacError
+from dac.findings import Finding, Problem, Report
+from dac.project import real
+from dac.settings import Settings, load_settings
+from dac.verify.checker import Checker, failed
+from dac.verify.discovery import drafts_in
+from dac.verify.outcome import INCOMPLETE, exit_code
+from dac.verify.plan import Plan, Request, prepare
+from dac_server.cli.progress import Bar
+
+
+@dataclass
+class Run:
+    reports: list[Report] = field(default_factory=list)
+    plans: dict[Path, Plan] = field(default_factory=dict)
+    code: int = 0
+
+    def fail(self, path: Path, error: DacError) -> None:
+        self.reports.append(failed(path.absolute(), error))
+        self.code = INCOMPLETE
+
+
+async def check_all(given: Sequence[Request], flags: Settings, require_signoff: bool) -> Run:
+    run = Run()
+    requests: dict[Path, Request] = {}
+    passed_over: list[Problem] = []
+    for request in given:
+        try:
+            found, warnings = drafts_in(request) if request.path.is_dir() else ([request], [])
+            if not found:
+                message = f"No draft in {request.path} links any evidence. Name one, or link some."
+                raise DacError(message, "no-drafts")
+            requests |= {real(item.path): item for item in found}
+            passed_over += warnings
+        except DacError as error:
+            run.fail(request.path, error)
+    try:
+        settings = load_settings(flags)
+    except DacError as error:
+        run.fail(given[0].path, error)
+        return run
+    with Bar() as bar:
+        async with aclosing(Checker(settings, bar.activity)) as checker:
+            for request in requests.values():
+                try:
+                    run.plans[real(request.path)] = plan = prepare(request)
+                except DacError as error:
+                    run.fail(request.path, error)
+                    continue
+                run.reports.append(report := await _check(checker, plan, bar))
+                code = exit_code(report, plan.project.settings.fail_on, require_signoff)
+                run.code = max(run.code, code)
+    last = run.reports[-1]
+    run.reports[-1] = replace(last, problems=(*last.problems, *passed_over))
+    return run
+
+
+async def _check(checker: Checker, plan: Plan, bar: Bar) -> Report:
+    done = 0
+    async for result in checker.run(plan):
+        if isinstance(result, Finding):
+            done += result.kind == "claim"
+            bar.count(f"Checking {plan.path.name}", done, len(plan.claims))
+        else:
+            report = result
+    return report
