@@ -81,8 +81,10 @@ def _starts(text: str) -> Iterator[int]:
             while last and set(tokens[last][1]) <= _CLOSERS:
                 last -= 1
             end = tokens[last][0] + len(tokens[last][1].rstrip("\"'”’)]»"))
-            if text[end - 1] in ".!?…" and _ends(
-                text[max(start, end - 40) : end], text[offset : offset + 40], end - start
+            if (
+                end > start
+                and text[end - 1] in ".!?…"
+                and _ends(text[max(start, end - 40) : end], text[offset : offset + 40], end - start)
             ):
                 start = offset
                 yield offset
