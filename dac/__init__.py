@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from dac.api import check, check_async
+    from dac.arithmetic.product import multiply
     from dac.errors import DacError
     from dac.findings import Decision, Finding, Fix, Passage, Problem, Report, Span, Verdict
     from dac.settings import Settings
@@ -26,10 +27,11 @@ __all__ = [
     "Verdict",
     "check",
     "check_async",
+    "multiply",
 ]
 
 # Looked in one by one, lightest first, so that `import dac` and `dac --help` stay quick.
-_HOMES = ("errors", "findings", "solver", "settings", "api")
+_HOMES = ("errors", "findings", "solver", "arithmetic.product", "settings", "api")
 
 
 def __getattr__(name: str) -> object:
