@@ -102,24 +102,16 @@ class Decision:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Finding:
-    id: str
-    kind: Literal["claim", "arithmetic"] = "claim"
+class Reviewed:
+    """A stretch of a draft, with what reviewers have said about it."""
+
     path: Path
     text: str
     span: Span
     line: int
     column: int
-    verdict: Verdict
-    message: str
-    confidence: float | None = None
-    focus: Span | None = None
-    fix: Fix | None = None
-    evidence: tuple[Passage, ...] = ()
-    parts: tuple["Finding", ...] = ()
-    cites: bool = False
     decision: Decision | None = None
-    history: tuple[Decision, ...] = ()  # Notes, and decisions that lapsed.
+    history: tuple[Decision, ...] = ()  # Its notes and other decisions, oldest first.
 
     @property
     def signed_off(self) -> bool:
@@ -128,6 +120,27 @@ class Finding:
     @property
     def confirmed(self) -> bool:
         return self.decision is not None and self.decision.action == "confirm"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unjudged(Reviewed):
+    """A sentence with no finding that a reviewer has decided on or, if it is a `claim`, has to."""
+
+    claim: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding(Reviewed):
+    id: str
+    kind: Literal["claim", "arithmetic"] = "claim"
+    verdict: Verdict
+    message: str
+    confidence: float | None = None
+    focus: Span | None = None
+    fix: Fix | None = None
+    evidence: tuple[Passage, ...] = ()
+    parts: tuple["Finding", ...] = ()
+    cites: bool = False
 
     @property
     def faults(self) -> tuple["Finding", ...]:
@@ -176,12 +189,19 @@ class Report:
     findings: tuple[Finding, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     problems: tuple[Problem, ...] = ()
+    unjudged: tuple[Unjudged, ...] = ()
+    orphans: tuple[Decision, ...] = ()  # Their sentences are gone.
     sources: dict[Path, str] = field(default_factory=dict)  # The SHA-256 of each as it was read.
     stats: Stats = field(default_factory=Stats)
 
     @property
     def verdict(self) -> Verdict:
         return worst(finding.verdict for finding in self.findings)
+
+    @property
+    def to_sign(self) -> tuple[Reviewed, ...]:
+        """All that needs an approval or a dismissal before the draft is signed off."""
+        return (*self.findings, *(item for item in self.unjudged if item.claim))
 
     @property
     def complete(self) -> bool:

@@ -11,6 +11,8 @@ from dac.errors import DacError
 from dac.evidence.library import Library
 from dac.findings import Finding, Problem, Report, Stats, Verdict
 from dac.judges.judge import Judge
+from dac.review import Review
+from dac.review.renames import left_behind
 from dac.settings import Settings
 from dac.solver import Solver
 from dac.verify.calculations import wrong_calculations
@@ -66,12 +68,16 @@ class Checker:
         """Each finding as it is made, nearest the offset `near` first, and then the report."""
         before = copy(self.stats)
         findings = await asyncio.to_thread(wrong_calculations, plan.files)
+        # Arithmetic is shown at once, so its decisions cannot wait for the sources.
+        review = await asyncio.to_thread(Review, plan.files, None)
         for finding in findings:
-            yield finding
+            yield review.apply(finding)
         problems, hashes = list(plan.problems), {}
         if plan.claims:
             shelf = await self.library.open(plan.evidence.sources)
+            review = await asyncio.to_thread(Review, plan.files, shelf.sources)
             problems += shelf.problems
+            problems += await asyncio.to_thread(left_behind, plan.files[0])
             hashes = {path: source.sha256 for path, source in shelf.sources.items()}
             claims = list(plan.claims)
             if near is not None:
@@ -82,10 +88,10 @@ class Checker:
                 async for step in steps:
                     if len(step.path) == 1:
                         findings += step.answer
-                        yield step.answer[0]
+                        yield review.apply(step.answer[0])
         order = [file.path for file in plan.files]
         findings.sort(key=lambda finding: (order.index(finding.path), finding.span))
-        yield Report(
+        report = Report(
             path=plan.path,
             findings=tuple(findings),
             skipped=plan.skipped,
@@ -93,6 +99,12 @@ class Checker:
             sources=hashes,
             stats=self.stats - before,
         )
+        yield await asyncio.to_thread(review.annotate, report)
+
+    async def review(self, plan: Plan) -> Review:
+        """The plan's decisions as they stand on disk now. It calls no judge."""
+        shelf = await self.library.open(plan.evidence.sources) if plan.claims else None
+        return await asyncio.to_thread(Review, plan.files, shelf.sources if shelf else None)
 
     def retry(self) -> None:
         """The user asked again, so give whatever failed another chance."""

@@ -1,6 +1,6 @@
 """Whether a run passes."""
 
-from dac.findings import Finding, Report, Verdict
+from dac.findings import Finding, Report, Reviewed, Verdict
 from dac.settings import FailOn
 
 PASSED, FAILED, INCOMPLETE = 0, 1, 2
@@ -9,12 +9,15 @@ PASSED, FAILED, INCOMPLETE = 0, 1, 2
 def exit_code(report: Report, fail_on: FailOn, require_signoff: bool = False) -> int:
     if not report.complete:
         return INCOMPLETE
-    if require_signoff and not all(finding.signed_off for finding in report.findings):
-        return FAILED
-    return FAILED if any(_fails(finding, fail_on) for finding in report.findings) else PASSED
+    items = (*report.findings, *report.unjudged)
+    if require_signoff:
+        signed = all(item.signed_off for item in report.to_sign)
+        return PASSED if signed and not any(item.confirmed for item in items) else FAILED
+    return FAILED if any(_fails(item, fail_on) for item in items) else PASSED
 
 
-def _fails(finding: Finding, fail_on: FailOn) -> bool:
-    if fail_on == "never" or finding.signed_off:
+def _fails(item: Reviewed, fail_on: FailOn) -> bool:
+    if fail_on == "never" or item.signed_off:
         return False
-    return finding.confirmed or finding.verdict.rank <= Verdict(fail_on).rank
+    reaches = isinstance(item, Finding) and item.verdict.rank <= Verdict(fail_on).rank
+    return item.confirmed or reaches

@@ -1,0 +1,147 @@
+"""Finding a decision's sentence again. In doubt a decision lapses: it never takes a look-alike."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from typing import Literal, NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from dac.drafts.draft import Draft
+from dac.findings import Span
+from dac.review.records import Anchor, Twins, mark
+from dac.review.sentences import Sentence, sentences
+
+_SIDES: tuple[Literal["before", "after", "heading"], ...] = ("before", "after", "heading")
+_SIMILAR = 60  # Out of 100.
+_KEPT = 5  # Look-alikes that an anchor remembers.
+
+CHANGED = "The sentence has changed."
+GONE = "The sentence is no longer in the draft."
+AMBIGUOUS = "The sentence occurs more than once, and the copies cannot be told apart."
+
+
+class Found(NamedTuple):
+    """With `lapsed`, `sentence` is only where to show the decision: what its sentence became."""
+
+    sentence: Sentence | None
+    lapsed: str | None = None
+
+
+class Anchors:
+    def __init__(self, draft: Draft) -> None:
+        self.sentences = sentences(draft)
+        self._texts = [sentence.text for sentence in self.sentences]
+        self._copies: dict[str, list[Sentence]] = defaultdict(list)
+        self._between: dict[tuple[str, str], list[Sentence]] = defaultdict(list)
+        for sentence in self.sentences:
+            self._copies[sentence.text].append(sentence)
+            self._between[sentence.before, sentence.after].append(sentence)
+
+    def at(self, span: Span) -> Sentence | None:
+        """The innermost sentence that holds a stretch, or else the first that it touches."""
+        reached = bisect_right(self.sentences, span.start, key=lambda s: s.span.start)
+        earlier = (self.sentences[n] for n in reversed(range(reached)))
+        holder = next((s for s in earlier if s.span.contains(span)), None)
+        return holder or next((s for s in self.sentences if s.span.overlaps(span)), None)
+
+    def anchor(self, sentence: Sentence) -> Anchor:
+        copies = self._copies[sentence.text]
+        others = [copy for copy in copies if copy is not sentence]
+        apart = tuple(
+            side
+            for side in _SIDES
+            if all(getattr(other, side) != getattr(sentence, side) for other in others)
+        )
+        similar = dict.fromkeys(
+            s.text for s in self._like(sentence.text) if s.text != sentence.text
+        )
+        return Anchor(
+            sentence=sentence.text,
+            cites=sentence.cites,
+            leans_on=sentence.leans_on,
+            heading=sentence.heading,
+            before=sentence.before,
+            after=sentence.after,
+            similar=tuple(map(mark, list(similar)[:_KEPT])),
+            twins=Twins(count=len(copies), index=copies.index(sentence), apart=apart)
+            if others
+            else None,
+        )
+
+    def find(self, anchor: Anchor) -> Found:
+        copies = self._copies.get(anchor.sentence, [])
+        same = _pick(anchor, copies)
+        edited = self._edited_in_place(anchor)
+        if same and edited and _shared(anchor, edited) > _shared(anchor, same):
+            return Found(edited, CHANGED)  # The old words live on, but somewhere else.
+        if same is None:
+            if edited is None and copies and len(copies) >= _count(anchor):
+                return Found(max(copies, key=lambda copy: _shared(anchor, copy)), AMBIGUOUS)
+            heir = edited or self._heir(anchor)
+            return Found(heir, CHANGED if heir else AMBIGUOUS if copies else GONE)
+        if same.cites != anchor.cites:
+            return Found(same, "What the sentence cites has changed.")
+        if anchor.leans_on and same.leans_on != anchor.leans_on:
+            return Found(same, "The text that the sentence refers back to has changed.")
+        return Found(same)
+
+    def _like(self, text: str) -> list[Sentence]:
+        """Most alike first."""
+        found = process.extract(
+            text, self._texts, scorer=fuzz.ratio, score_cutoff=_SIMILAR, limit=None
+        )
+        return [self.sentences[n] for _, _, n in found]
+
+    def _edited_in_place(self, anchor: Anchor) -> Sentence | None:
+        """A new look-alike that stands between the sentence's old neighbours."""
+        for sentence in self._between.get((anchor.before, anchor.after), []):
+            alike = fuzz.ratio(sentence.text, anchor.sentence) >= _SIMILAR
+            if alike and _is_new(anchor, sentence):
+                return sentence
+        return None
+
+    def _heir(self, anchor: Anchor) -> Sentence | None:
+        """What the sentence most likely became."""
+        slot = self._between.get((anchor.before, anchor.after), [])
+        if len(slot) == 1 and slot[0].text != anchor.sentence:
+            return slot[0]
+        new = (sentence for sentence in self._like(anchor.sentence) if _is_new(anchor, sentence))
+        return max(new, key=lambda sentence: _shared(anchor, sentence), default=None)
+
+
+def _count(anchor: Anchor) -> int:
+    return anchor.twins.count if anchor.twins else 1
+
+
+def _is_new(anchor: Anchor, sentence: Sentence) -> bool:
+    known = (mark(anchor.sentence), anchor.before, anchor.after, *anchor.similar)
+    return mark(sentence.text) not in known
+
+
+def _matching(anchor: Anchor, sentence: Sentence) -> set[str]:
+    return {side for side in _SIDES if getattr(anchor, side) == getattr(sentence, side)}
+
+
+def _shared(anchor: Anchor, sentence: Sentence) -> int:
+    return len(_matching(anchor, sentence))
+
+
+def _pick(anchor: Anchor, copies: list[Sentence]) -> Sentence | None:
+    """Which of the sentences with the anchor's very words is its own."""
+    twins = anchor.twins
+    if twins is None and len(copies) == 1:
+        return copies[0]
+    if twins and twins.index < twins.count == len(copies):
+        unmoved = copies[twins.index]
+        if _shared(anchor, unmoved) == len(_SIDES):
+            return unmoved
+    best = max((_shared(anchor, copy) for copy in copies), default=0)
+    leaders = [copy for copy in copies if _shared(anchor, copy) == best]
+    if len(leaders) != 1:
+        return None
+    matching = _matching(anchor, leaders[0])
+    # Once a copy has gone, the one that is left may have taken over a neighbour from it.
+    if len(copies) < _count(anchor) and len(matching) < len(_SIDES):
+        return None
+    telling = twins.apart if twins else _SIDES
+    return leaders[0] if matching.intersection(telling) else None
