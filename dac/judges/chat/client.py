@@ -135,12 +135,12 @@ class ChatClient:
                 without |= named
             else:
                 self._refused |= without  # Only now: the complaint may have quoted the draft.
-                return response.content
+                return bytes(response.content)
 
     def _count_call(self) -> None:
         if self._calls == self._settings.max_calls:
             raise JudgeUnavailableError(
-                f"The cap on calls ({self._calls}) was reached. Run again, or raise --max-calls."
+                "The cap on calls was reached. Run again, or raise --max-calls."
             )
         self._calls += 1
         self._stats.judge_calls += 1

@@ -11,6 +11,10 @@ class ServerTroubleError(DacError):
     """The server is down, slow or busy. It may be well again for the next request."""
 
 
+class BadReplyError(DacError):
+    """The model answered, but not with anything that can be used."""
+
+
 class _Message(BaseModel):
     content: str | None = None
     refusal: str | None = None
@@ -35,13 +39,18 @@ class Completion(BaseModel):
     def text(self) -> str:
         choice = self.choices[0] if self.choices else _Choice(message=_Message())
         if choice.message.refusal or choice.finish_reason == "content_filter":
-            raise DacError("The chat model refused to answer. Try another model.")
+            raise BadReplyError("The chat model refused to answer. Try another model.")
         if choice.finish_reason == "length":
-            raise DacError("The chat model's reply was cut off. Raise the server's token limit.")
-        # Some servers leave a reasoning model's thoughts in the reply.
-        text = (choice.message.content or "").rpartition("</think>")[2].strip()
+            raise BadReplyError(
+                "The chat model's reply was cut off. Raise the server's token limit."
+            )
+        text = (choice.message.content or "").strip()
+        if not text.startswith("{"):  # Some servers leave a model's thoughts in the reply.
+            text = text.split("</think>", 1)[-1].strip()
         if not text or text.startswith("<think>"):
-            raise DacError("The chat model's reply was empty. Try again, or try another model.")
+            raise BadReplyError(
+                "The chat model's reply was empty. Try again, or try another model."
+            )
         return text
 
 
