@@ -38,7 +38,7 @@ def multiply(
 
 
 async def _by_model(a: str, b: str, steps: bool) -> str:
-    from contextlib import aclosing, closing
+    from contextlib import closing
 
     from dac.arithmetic.prompted import attempt
     from dac.cache import Cache
@@ -48,8 +48,11 @@ async def _by_model(a: str, b: str, steps: bool) -> str:
 
     settings, stats = load_settings(), Stats()
     with closing(Cache(settings.cache_dir if settings.cache else None)) as cache:
-        async with aclosing(ChatClient(settings, cache, stats)) as client:
+        client = ChatClient(settings, cache, stats)
+        try:
             result = await attempt(a, b, client.ask, concurrency=settings.concurrency)
+        finally:
+            await client.close()
     tokens = stats.prompt_tokens + stats.completion_tokens
     typer.echo(f"{stats.judge_calls:,} calls, {tokens:,} tokens", err=True)
     return f"{result.working}\n{result.summary}" if steps else result.summary

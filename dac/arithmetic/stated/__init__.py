@@ -1,0 +1,1 @@
+"""Calculations that a draft states. One is wrong only if no fair reading makes it right."""

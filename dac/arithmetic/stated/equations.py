@@ -1,0 +1,254 @@
+"""Statements such as 12 × 13 = 165."""
+
+import re
+from collections.abc import Iterator
+from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
+from itertools import pairwise
+
+from dac.arithmetic.numerals import DIGIT_LIMIT
+from dac.arithmetic.stated import context
+from dac.arithmetic.stated.amounts import Slip, last_place, near, places, rounded, value_of
+from dac.arithmetic.stated.expressions import (
+    EQUALS,
+    Estimate,
+    Expression,
+    Term,
+    evaluate,
+    expressions,
+)
+from dac.findings import Span
+
+_MOST_TERMS = 200
+_SCALES = {"thousand": 3, "k": 3, "million": 6, "mn": 6, "billion": 9, "bn": 9, "trillion": 12}
+_FUNCTION_WORDS = frozenset(
+    """a altogether and are as because but exactly for from here if in is on overall since so that
+    the then this total was were when where which while with""".split()
+)
+# A result in one of these may have been converted, as in 3 × 2400 = 120 minutes.
+_MEASURE = re.compile(
+    r"""\w{1,3} | \w*(?:second|minute|hour|byte|bit|met(?:re|er)|lit(?:re|er)|gram|pixel|watt)s?
+    | (?:day|week|month|year|mile|yard|acre|hectare|tonne|pound|ounce|gallon|cent|dollar|euro|dozen
+        |hundred|lakh|crore|degree|point|min|sec|[kmg]bp)s?
+    | inch(?:es)? | feet | pence | square | cubic""",
+    re.X | re.I,
+)
+# The number is only the start of the other side.
+_GOES_ON = re.compile(
+    r"""[\w^/(\[′°¼½¾⅓⅔⅛…*-](?<![^\W\d_²³¼½¾⅓⅔⅛]) | [:.,]\d | [ ][\d¼½¾⅓⅔⅛]
+    | [ ]?(?:[+×·⋅÷^√±*]|[-−–/x]\s?[\w(\\$]|\\(?!\\|end|q?quad|label|tag)|times\b|to\s\d|or\s\d
+        |and\s(?:a|one)\s(?:half|third|quarter)|\(\s?[-\d\w]{1,3}\s?[-+−×])
+    | \s?\\\\\s?&?\s?[-+]""",
+    re.X,
+)
+
+
+def wrong_equations(text: str) -> Iterator[Slip]:
+    for left, right in pairwise(expressions(text)):
+        if not left.joints or right.joints or len(left.terms) > _MOST_TERMS:
+            continue
+        if equals := EQUALS.fullmatch(text, left.span.end, right.span.start):
+            size = right.span.end - left.span.start
+            # Enough digits for every sum and product to be exact.
+            with localcontext(prec=size + 30, Emax=MAX_EMAX, Emin=MIN_EMIN):
+                equation = _Equation(text, left, right.terms[0], bool(equals["weak"]))
+                slip = equation.slip() if size <= 8 * DIGIT_LIMIT else None
+            if slip:
+                yield slip
+
+
+class _Equation:
+    def __init__(self, text: str, left: Expression, result: Term, in_words: bool) -> None:
+        self._text = text
+        self._left = left
+        self._result = result
+        self._in_words = in_words
+        self._numerals = [term["numeral"] for term in left.terms]
+        self._operators = set(left.operators)
+        # A bracket that the left side never closes belongs to the sentence.
+        unclosed = sum(len(term["open"]) - len(term["close"]) for term in left.terms)
+        self._start = left.span.start + max(unclosed, 0)
+        self._end = max(result.end("numeral"), result.end("percent"))
+        word = re.match(r"( ?)([^\W\d_]+)", text[self._end : self._end + 24])
+        self._unit = word[2] if word and word[2] not in _FUNCTION_WORDS else ""
+        self._unit_end = self._end + (word.end() if word and self._unit else 0)
+        self._attached = bool(word and not word[1])
+        self._units = [term["unit"] for term in left.terms if term["unit"]]
+
+    def slip(self) -> Slip | None:
+        if not self._stands_alone() or self._is_something_else() or not self._units_agree():
+            return None
+        readings = [(point, *read) for point in ".," if (read := self._read(point))]
+        if not readings:
+            return None
+        (point, stated, values), *others = readings
+        # 1.200 + 900 = 2.100 is right in much of the world, but a second reading gets no slack.
+        candidates = [(stated, estimate) for estimate in values]
+        candidates += [(n, Estimate(e.value, Decimal(0))) for _, n, more in others for e in more]
+        if any(_agrees(*candidate) for candidate in candidates):
+            return None
+        if point == "," and not re.search("[.,]", self._result["numeral"]):
+            return None  # A list, as likely as not.
+        value = min((estimate.value for estimate in values), key=lambda v: abs(v - stated))
+        if self._is_uncertain() and not near(stated, value):
+            return None
+        signed = self._result["sign"] and not self._result["currency"]
+        if self._result["currency"] and (value < 0 or self._result["sign"]):
+            return None  # The sign stands apart from the number, so no one edit mends it.
+        return Slip(
+            Span(self._start, self._end),
+            self._text[self._start : self._left.span.end],
+            Span(self._result.start("sign" if signed else "numeral"), self._result.end("numeral")),
+            self._as_precise_as(stated, value),
+            "%" if self._result["percent"] else f" {self._unit}" * (self._unit in _SCALES),
+            point,
+        )
+
+    def _stands_alone(self) -> bool:
+        text, end = self._text, self._end
+        after = text[self._unit_end : self._unit_end + 24]
+        return (
+            context.starts_cleanly(text, self._start)
+            and context.is_asserted(text, self._start, end)
+            and not self._result["open"]
+            and not _GOES_ON.match(text[end : end + 32])
+            and not (self._unit and re.match(r"\s?[-−–+×*/^]?\s?\d", after))
+            and not (self._attached and self._unit not in (*self._units, *_SCALES))
+            and not (text.startswith("!", end) and len(self._result["numeral"]) < 2)
+            and not (self._in_words and not re.match(r"[.,;!)]|\s*\Z", text[end : end + 2]))
+        )
+
+    def _is_something_else(self) -> bool:
+        """A range, a date, a label, a price list, algebra or binary."""
+        left, numerals, result = self._left, self._numerals, self._result["numeral"]
+        joints = {joint.strip() for joint in left.joints}
+        dashes = joints <= {"-", "–"}
+        if dashes and (
+            any(joint != f" {joint.strip()} " and len(numerals[0]) < 5 for joint in left.joints)
+            or (len(numerals) > 2 and not left.joints[0].startswith(" "))
+            or (_rough(numerals[0]) < _rough(numerals[1]) and not self._result["sign"])
+        ):
+            return True
+        if self._operators <= {"+", "-"} and (
+            context.is_label(self._text, self._start)
+            or (all(map(context.is_year, numerals)) and not (dashes or "-" in self._operators))
+            or (context.is_year(numerals[0]) and dashes and len(numerals[1]) == 2)
+        ):
+            return True
+        bracketed = left.terms[0]["open"] and left.terms[-1]["close"] and len(numerals) == 2
+        return bool(
+            bracketed  # As in "Total (3 + 4) = 120", which names columns.
+            or ("x" in left.joints and (len(joints) > 1 or numerals[0] == "0"))
+            or ("·" in left.joints and min(map(len, numerals)) < 3)
+            or (set(left.joints) == {"/"} and not self._result["percent"])
+            or ("x" in joints and self._result["currency"] and not self._currencies())
+            or (" " in numerals[0] and " " not in result)
+            or (
+                self._in_words
+                and re.search(r"\ban?\s\Z", context.before(self._text, self._start), re.I)
+            )
+            or self._is_binary()
+        )
+
+    def _is_binary(self) -> bool:
+        numerals = [*self._numerals, self._result["numeral"]]
+        if not re.fullmatch("[01]{1,200}", "".join(numerals)):
+            return False
+        *operands, stated = (Estimate(Decimal(int(n, 2)), Decimal(0)) for n in numerals)
+        return evaluate(self._left, operands) == stated
+
+    def _currencies(self) -> set[str]:
+        return {term["currency"] for term in self._left.terms if term["currency"]}
+
+    def _units_agree(self) -> bool:
+        """Only what needs no conversion is checked: kg + kg = kg, and 3 × kg = kg."""
+        terms, adds = self._left.terms, self._operators & {"+", "-"}
+        percents = sum(bool(term["percent"]) for term in terms)
+        if len(self._currencies() | {self._result["currency"]} - {None}) > 1:
+            return False
+        if percents and adds and not (percents == len(terms) and self._result["percent"]):
+            return False  # 100 + 10% = 110.
+        if not self._units:
+            return True
+        if set(self._units) != {self._unit}:
+            return False
+        if self._operators == {"*"}:
+            return len(self._units) == 1
+        return self._operators == adds and len(self._units) == len(terms)
+
+    def _is_uncertain(self) -> bool:
+        """Whether a result that is far off more likely means something else."""
+        numerals, result = self._numerals, self._result["numeral"]
+        converted = (
+            self._unit
+            and not self._units
+            and (len(result) < 3 or _MEASURE.fullmatch(self._unit) or self._unit in _SCALES)
+        )
+        percents = any(term["percent"] for term in self._left.terms)
+        # "Zones 1 + 2 = 500".
+        named = (
+            self._operators == {"+"}
+            and all(len(n) == 1 for n in numerals)
+            and len(result) > 1
+            and (
+                numerals == sorted(set(numerals))
+                and re.search(r"\w\s\Z", context.before(self._text, self._start))
+            )
+        )
+        return bool(
+            converted
+            or named
+            or self._in_words
+            or " " in result
+            or (self._result["currency"] and not self._currencies())
+            or (self._result["percent"] and not percents and "/" not in self._operators)
+        )
+
+    def _read(self, point: str) -> tuple[Decimal, list[Estimate]] | None:
+        """The stated number, and the left side's value in each scale that the number may have."""
+        stated = value_of(self._result["numeral"], point)
+        operands = [self._operand(term, point) for term in self._left.terms]
+        if stated is None or None in operands:
+            return None
+        if not (estimate := evaluate(self._left, [operand for operand in operands if operand])):
+            return None
+        powers = [0]
+        if self._result["percent"]:
+            powers = [2, 0] if "100" in self._numerals or "/" not in self._operators else [2]
+        elif self._unit in _SCALES and not self._units:
+            powers = [0, -_SCALES[self._unit]]
+        values = [Estimate(*(n.scaleb(power) for n in estimate)) for power in powers]
+        return -stated if self._result["sign"] else stated, values
+
+    def _operand(self, term: Term, point: str) -> Estimate | None:
+        if (value := value_of(term["numeral"], point)) is None:
+            return None
+        # Prices and rates are exact. Other decimals, and shares that are added up, may be rounded.
+        summed = self._operators <= {"+", "-"} and (term["percent"] or term["unit"] in _SCALES)
+        exact = (term["currency"] or term["percent"]) and not term["unit"]
+        slack = last_place(value) / 2 if summed or (places(value) and not exact) else Decimal(0)
+        power = -2 if term["percent"] else 0
+        return Estimate((-value if term["sign"] else value).scaleb(power), slack.scaleb(power))
+
+    def _as_precise_as(self, stated: Decimal, value: Decimal) -> Decimal:
+        needed = places(value.normalize())
+        if needed <= places(stated):
+            return rounded(value, places(stated))
+        if self._result["currency"] or "/" in self._operators or self._unit in _SCALES:
+            needed = min(needed, max(places(stated), 2))
+        return rounded(
+            value, 2 if self._result["currency"] and needed == 1 and not self._unit else needed
+        )
+
+
+def _agrees(stated: Decimal, estimate: Estimate) -> bool:
+    gap = abs(stated - estimate.value) - estimate.slack
+    if gap < last_place(stated):  # Rounded, or cut off.
+        return True
+    if places(stated) or not stated or abs(estimate.value) < 100:
+        return False
+    digits = f"{stated:f}"  # The zeros of 7,000,000 may be rounding.
+    return gap <= Decimal(1).scaleb(len(digits) - len(digits.rstrip("0"))) / 2
+
+
+def _rough(numeral: str) -> Decimal:
+    return value_of(numeral) or value_of(numeral, ",") or Decimal(0)
