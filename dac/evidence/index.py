@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from dac.evidence.source import Source
 from dac.text.words import terms
 
-WORDS = 150  # Of evidence for one claim from one source.
+WORDS = 300  # Of evidence for one claim from one source.
 _CANDIDATES = 40
 _SOURCES = 3
 _RIVAL = 0.7  # Another source is heard if it covers this much of what the best one does.
@@ -33,6 +33,25 @@ class Hit:
     @property
     def reading(self) -> str:
         return self.source.reading(self.units)
+
+    def within(self, words: int) -> "Hit":
+        """The best units that fit into so many words, and the very best in any case."""
+        units: list[int] = []
+        for n in self.units:
+            length = _length(self.source, n)
+            if length <= words or not units:
+                units.append(n)
+                words -= length
+        return replace(self, units=tuple(units))
+
+    def core(self, claim: str) -> tuple[int, ...]:
+        """The few units worth showing: each brings a word of the claim that those before lack."""
+        missing, units = set(terms(claim)), list[int]()
+        for n in self.units:
+            if len(units) < 3 and (not units or not missing.isdisjoint(self.source.terms[n])):
+                units.append(n)
+                missing.difference_update(self.source.terms[n])
+        return tuple(units)
 
 
 class Index:
@@ -70,6 +89,10 @@ class Index:
         return np.asarray(self._bm25.get_scores(known))
 
 
+def _length(source: Source, unit: int) -> int:
+    return source.content.units[unit].reading.count(" ") + 1
+
+
 def _choose(
     source: Source, scores: NDArray[np.float32], query: dict[str, float], page: int | None
 ) -> Hit:
@@ -87,7 +110,7 @@ def _choose(
         for term, weight in query.items()
     }
     held = {n: sorted(weights.keys() & set(source.terms[n])) for n in candidates}
-    lengths = {n: units[n].reading.count(" ") + 1 for n in candidates}
+    lengths = {n: _length(source, n) for n in candidates}
     relevance = {n: sum(weights[term] for term in held[n]) for n in candidates}
     chosen: list[int] = []
     room = WORDS
@@ -95,7 +118,7 @@ def _choose(
     def gain(n: int) -> float:
         # A sentence often leaves its subject to the one before, and its figures to the next.
         beside = max((relevance[m] for m in chosen if abs(m - n) == 1), default=0)
-        value = sum(weights[term] for term in held[n]) + 0.1 * beside
+        value = sum(weights[term] for term in held[n]) + 0.05 * beside
         return value * (2 if n in cited else 1) / math.pow(20 + lengths[n], 0.25)
 
     while fitting := [
@@ -107,7 +130,7 @@ def _choose(
         chosen.append(pick)
         room -= lengths[pick]
         for term in held[pick]:
-            weights[term] *= 0.4
+            weights[term] *= 0.7
     own = {term for term, weight in query.items() if weight == 1}
     covered = own & {term for n in chosen[:3] for term in held[n]}
     return Hit(source, tuple(chosen), len(covered) / max(len(own), 1))

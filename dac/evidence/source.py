@@ -1,5 +1,6 @@
 """A source as the readers deliver it: its text, and the units that search ranks."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -26,7 +27,7 @@ class Row:
     cells: list[str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     title: str
     header: list[str]
@@ -56,6 +57,11 @@ class Source:
     def frequencies(self) -> Counter[str]:
         """In how many units each term occurs."""
         return Counter(term for unit in self.terms for term in set(unit))
+
+    @cached_property
+    def lower_case(self) -> frozenset[str]:
+        """The words that it writes without a capital."""
+        return frozenset(re.findall(r"\b[a-z]+\b", self.content.text))
 
     @cached_property
     def table_of(self) -> dict[int, Table]:

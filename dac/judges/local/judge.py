@@ -1,16 +1,22 @@
-"""The local judge."""
+"""The local judge: hears each source apart, then sets their rulings side by side."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from dac.cache import Cache
-from dac.errors import DacError
 from dac.evidence.index import Hit
 from dac.findings import Stats, Verdict
+from dac.judges.exact import figures
+from dac.judges.exact.cells import rule_by_table
 from dac.judges.judge import NOTHING_FOUND, Ruling, Statement
+from dac.judges.local.confidence import calibrate
+from dac.judges.local.hearing import Hearing
 from dac.judges.local.scorer import Scorer
 from dac.settings import Settings
-from dac.text.words import terms
 from dac.worker import Listener
+
+_RIVAL = 0.5  # A further source must hold this share of the claim's words to be heard.
 
 
 class LocalJudge:
@@ -21,22 +27,31 @@ class LocalJudge:
         self._scorer = Scorer(settings, cache, stats, listener)
 
     async def weigh(self, statement: Statement, hits: Sequence[Hit]) -> Ruling:
-        hit = hits[0]
-        scores = await self._scorer.score(hit.reading, statement.text)
-        if scores is None:
-            raise DacError("This sentence is too long for the model. Split it.")
-        passages = hit.source.passages(hit.units[:1])
-        if scores.entailed >= 0.5:
-            return Ruling(Verdict.SUPPORTED, f"{passages[0].where}, backs this.", passages)
-        own = set(terms(statement.text))
-        if scores.contradicted >= 0.9 and len(
-            own & set(hit.source.terms[hit.units[0]])
-        ) >= 0.4 * len(own):
-            return Ruling(Verdict.CONTRADICTED, f"{passages[0].where}, says otherwise.", passages)
-        return Ruling(Verdict.UNSUPPORTED, NOTHING_FOUND)
+        rulings = [
+            rule_by_table(statement.text, hit) or await Hearing(self._scorer, statement, hit).rule()
+            for hit in hits
+            if hit is hits[0] or hit.coverage >= _RIVAL or hit.units[0] in hit.source.table_of
+        ]
+        return calibrate(_side_by_side(rulings))
 
     def retry(self) -> None:
         self._scorer.retry()
 
     async def close(self) -> None:
         await self._scorer.close()
+
+
+def _side_by_side(rulings: list[Ruling]) -> Ruling:
+    worst = min(rulings, key=lambda ruling: (ruling.verdict.rank, ruling.fix is None))
+    backing = next((ruling for ruling in rulings if ruling.verdict is Verdict.SUPPORTED), None)
+    if backing is None:
+        return worst
+    if worst.verdict is not Verdict.CONTRADICTED:
+        return backing
+    return replace(
+        worst,
+        verdict=Verdict.DOUBTFUL,
+        message=f"The sources disagree. {worst.message} {backing.message}",
+        passages=worst.passages + backing.passages,
+        fix=None,
+    )

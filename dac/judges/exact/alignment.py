@@ -1,0 +1,162 @@
+"""Which figure or name of a passage answers to which of a claim."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from dac.evidence.index import Hit
+from dac.findings import Fix, Span
+from dac.judges.exact import figures, names
+from dac.judges.exact.compare import Match, compare, in_terms_of
+from dac.judges.exact.derived import derive
+from dac.judges.exact.figures import Figure, Number
+from dac.judges.exact.rewrite import correction
+from dac.text.words import terms, words
+
+
+@dataclass(frozen=True)
+class Swap:
+    """An edit that might mend the claim."""
+
+    fix: Fix
+    claimed: str
+    given: str
+    unit: int
+    likeness: float  # Of the words around the two.
+    telling: bool = (
+        False  # The claim's figure is nowhere in the source, and this one is in its place.
+    )
+    working: str = ""
+
+
+@dataclass(frozen=True)
+class _Given:
+    figure: Figure
+    sentence: str
+    unit: int
+    working: str = ""
+
+
+@dataclass
+class Alignment:
+    claim: str
+    premise: str = ""  # The passages, with what follows from their figures.
+    restatements: list[Fix] = field(default_factory=list)  # Into the source's own terms.
+    working: list[str] = field(default_factory=list)
+    swaps: list[Swap] = field(default_factory=list)  # Likeliest first.
+    unfounded: list[Figure] = field(default_factory=list)
+
+    def edited(self, fix: Fix | None = None) -> str:
+        edits = [r for r in self.restatements if not (fix and r.span.overlaps(fix.span))]
+        text = self.claim
+        for edit in sorted([*edits, fix] if fix else edits, key=lambda e: e.span, reverse=True):
+            text = edit.apply(text)
+        return text
+
+
+def align(claim: str, hit: Hit) -> Alignment:
+    alignment = Alignment(claim)
+    sentences = {unit: hit.source.reading([unit]) for unit in hit.units}
+    claimed = figures.find(claim)
+    given = (
+        [_Given(f, text, unit) for unit, text in sentences.items() for f in figures.find(text)]
+        if claimed
+        else []
+    )
+    for figure in claimed:
+        if isinstance(figure, Number) and not any(compare(figure, g.figure).agrees for g in given):
+            found = [
+                (unit, d)
+                for unit in hit.units[:3]
+                for d in derive(claim, figure, hit.source.reading([unit]))
+            ]
+            for unit, derived in found[:2]:
+                sentences[unit] += f" {derived.sentence}"
+                given += [
+                    _Given(f, derived.sentence, unit, derived.working)
+                    for f in figures.find(derived.sentence)
+                ]
+        _weigh(alignment, figure, given, hit)
+    alignment.premise = " ".join(sentences[unit] for unit in sorted(sentences))
+    alignment.swaps.sort(key=lambda swap: (not swap.telling, -swap.likeness))
+    return alignment
+
+
+def _weigh(alignment: Alignment, figure: Figure, given: list[_Given], hit: Hit) -> None:
+    claim = alignment.claim
+    matches = [(compare(figure, g.figure), g) for g in given]
+    agreeing = [g for match, g in matches if match.agrees]
+    likeness = {g: _likeness(claim, figure.span, g.sentence, g.figure.span) for g in given}
+    alignment.working += [g.working for g in agreeing if g.working]
+    if isinstance(figure, Number) and agreeing and all(m is not Match.SAME for m, _ in matches):
+        nearest = min(agreeing, key=lambda g: _distance(figure, g.figure))
+        if _distance(figure, nearest.figure) <= abs(float(figure.value)):
+            alignment.restatements.append(
+                Fix(figure.whole, nearest.figure.whole.of(nearest.sentence))
+            )
+    founded = (
+        agreeing or any(match is Match.OPEN for match, _ in matches) or _elsewhere(figure, hit)
+    )
+    # A reader counts "three sisters" for herself, and works out that Tuesday follows Monday.
+    countable = isinstance(figure, Number) and (figure.worded or figure.kind == "ordinal")
+    if not founded and not countable and isinstance(figure, Number):
+        alignment.unfounded.append(figure)
+    best = max((likeness[g] for g in agreeing), default=-1)
+    others = [f for f in figures.find(claim) if f is not figure]
+    for match, g in matches:
+        if match is not Match.DIFFERENT or likeness[g] < best - 1:
+            continue
+        if (fix := correction(claim, figure, g.figure)) and not any(
+            compare(f, g.figure) is Match.SAME for f in others
+        ):
+            telling = not founded and (likeness[g] >= 2 or bool(g.working))
+            said = g.figure.whole.of(g.sentence)
+            alignment.swaps.append(
+                Swap(
+                    fix,
+                    figure.whole.of(claim),
+                    said,
+                    g.unit,
+                    likeness[g] + 2 * (not agreeing),
+                    telling,
+                    g.working,
+                )
+            )
+
+
+def _distance(claimed: Number, given: Figure) -> float:
+    value = in_terms_of(claimed, given) if isinstance(given, Number) else None
+    return float("inf") if value is None else float(abs(value - claimed.value))
+
+
+def _elsewhere(figure: Figure, hit: Hit) -> bool:
+    """Whether the source has these digits at all, however they are dressed."""
+    digits = [term for term in terms(figure.text) if term[0].isdigit()] or terms(figure.text)
+    return all(term in hit.source.frequencies for term in digits)
+
+
+def _likeness(claim: str, ours: Span, sentence: str, theirs: Span) -> float:
+    """One for each content word near both, and a half for each word right beside both."""
+    before, after = claim[: ours.start], claim[ours.end :]
+    lead, tail = sentence[: theirs.start], sentence[theirs.end :]
+    near = {*terms(before)[-4:], *terms(after)[:3]} & {*terms(lead)[-4:], *terms(tail)[:3]}
+    beside = (words(before)[-1:] == words(lead)[-1:]) + (words(after)[:1] == words(tail)[:1])
+    return len(near) + beside / 2
+
+
+def name_swaps(claim: str, hit: Hit) -> list[Swap]:
+    """For each name that the best passage lacks, the names there that the claim lacks."""
+    return sorted(_name_swaps(claim, hit), key=lambda swap: -swap.likeness)
+
+
+def _name_swaps(claim: str, hit: Hit) -> Iterator[Swap]:
+    ours = set(terms(claim))
+    for unit in hit.units[:2]:
+        sentence, held = hit.source.reading([unit]), set(hit.source.terms[unit])
+        for name in names.find(claim, hit.source):
+            if name.terms <= held:
+                continue
+            for rival in names.find(sentence, hit.source):
+                likeness = _likeness(claim, name.span, sentence, rival.span)
+                if not rival.terms <= ours and likeness >= 2 and not re.search(r"\d", rival.text):
+                    yield Swap(Fix(name.span, rival.text), name.text, rival.text, unit, likeness)

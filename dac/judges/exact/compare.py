@@ -1,0 +1,101 @@
+"""Whether a figure in a claim agrees with one in a source."""
+
+from decimal import Decimal
+from enum import Enum
+
+from dac.judges.exact.dates import Date
+from dac.judges.exact.figures import Figure, Number
+from dac.judges.exact.units import convert
+
+_ABOUT = Decimal("0.1")
+_ROUND = Decimal("0.05")  # How far a round number, such as 11,000, may be from the exact one.
+
+
+class Match(Enum):
+    SAME = "same"
+    IMPLIED = "implied"  # By rounding, a hedge, a bound or a change of unit.
+    OPEN = "open"  # The source is too coarse to tell.
+    DIFFERENT = "different"
+    UNRELATED = "unrelated"
+
+    @property
+    def agrees(self) -> bool:
+        return self in (Match.SAME, Match.IMPLIED)
+
+
+def compare(claimed: Figure, given: Figure) -> Match:
+    if isinstance(claimed, Number) and isinstance(given, Number):
+        return _numbers(claimed, given)
+    ours, theirs = _calendar(claimed), _calendar(given)
+    shared = ours.keys() & theirs.keys()
+    if not shared:
+        return Match.UNRELATED
+    if all(ours[name] == theirs[name] for name in shared):
+        return Match.SAME if shared == ours.keys() else Match.OPEN
+    if any(isinstance(figure, Date) and figure.ambiguous for figure in (claimed, given)):
+        turned = ours | {"day": ours.get("month", 0), "month": ours.get("day", 0)}
+        if all(turned[name] == theirs[name] for name in shared) or "day" not in shared:
+            return Match.OPEN
+    return Match.DIFFERENT
+
+
+def _calendar(figure: Figure) -> dict[str, int]:
+    if isinstance(figure, Date):
+        return figure.fields
+    return {"year": int(figure.value)} if figure.kind == "year" else {}
+
+
+def in_terms_of(claimed: Number, given: Number) -> Decimal | None:
+    """The source's value in the claim's unit, if the two measure the same kind of thing."""
+    if claimed.kind != given.kind:
+        return None
+    if claimed.kind == "quantity":
+        return convert(given.value, given.unit, claimed.unit)
+    return given.value if claimed.unit == given.unit else None
+
+
+def _numbers(claimed: Number, given: Number) -> Match:
+    value = in_terms_of(claimed, given)
+    if value is None:
+        # "1500" may be a count, and a source may leave the unit to its heading.
+        bare = "number" in (claimed.kind, given.kind) or "year" in (claimed.kind, given.kind)
+        return Match.SAME if bare and claimed.value == given.value else Match.UNRELATED
+    if value == claimed.value:
+        strict = claimed.hedge in ("above", "below") and not given.hedge
+        if strict or {claimed.hedge, given.hedge} == {"above", "below"}:
+            return Match.OPEN
+        return Match.SAME if claimed.unit == given.unit else Match.IMPLIED
+    if claimed.kind in ("year", "ordinal", "code"):
+        return Match.OPEN if claimed.hedge else Match.DIFFERENT
+    if _allows(claimed, value):
+        opposed = _side(claimed) * _side(given) < 0
+        return Match.OPEN if opposed else Match.IMPLIED
+    back = in_terms_of(given, claimed)
+    if back is not None and (_allows(given, back) or back == -given.value):
+        return Match.OPEN
+    return Match.OPEN if _side(claimed) and _side(claimed) == _side(given) else Match.DIFFERENT
+
+
+def _side(number: Number) -> int:
+    return {"above": 1, "at least": 1, "below": -1, "at most": -1}.get(number.hedge, 0)
+
+
+def _allows(written: Number, value: Decimal) -> bool:
+    """Whether someone who knew `value` could fairly have written this."""
+    gap = value - written.value
+    if side := _side(written):
+        return gap * side > 0
+    slack = written.step / 2
+    size = abs(written.value)
+    if written.hedge:
+        slack = max(
+            slack, size * _ABOUT if _zeros(written) > written.step or written.worded else size / 50
+        )
+    elif size >= 1000 and _zeros(written) >= 100 * written.step:
+        slack = min(_zeros(written) / 2, size * _ROUND)
+    return abs(gap) <= slack and not (written.hedge == "nearly" and gap > written.step / 2)
+
+
+def _zeros(number: Number) -> Decimal:
+    """The size of its last digit that is not a zero."""
+    return Decimal(1).scaleb(int(number.value.normalize().as_tuple().exponent))

@@ -1,0 +1,93 @@
+"""Dates, however they are spelled."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from dac.findings import Span
+
+MONTHS = """January February March April May June July August September October November
+    December""".split()
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+
+_MONTH = rf"(?P<month>{'|'.join(MONTHS)}|(?:Sept|{'|'.join(m[:3] for m in MONTHS)})\b\.?)"
+_DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?P<suffix>st|nd|rd|th)?(?![\d%]|[,.]\d)"
+_YEAR = r"(?P<year>1[5-9]\d\d|20\d\d)(?![\d%])"
+_SPELLINGS = [
+    re.compile(rf"(?<![\w$€£.]){pattern}(?!\w)", flags)
+    for pattern, flags in (
+        (rf"{_YEAR}[-/](?P<month>0?[1-9]|1[0-2])[-/]{_DAY}(?:T[\d:.]+Z?)?", 0),
+        (rf"(?P<day>[0-3]?\d)[-/.](?P<month>[0-3]?\d)[-/.]{_YEAR}", 0),
+        (rf"{_DAY}(?: of |[ -]){_MONTH}(?: ?,? |-){_YEAR}", re.I),
+        (rf"{_MONTH} (?:the )?{_DAY} ?,? {_YEAR}", re.I),
+        (rf"{_MONTH}(?: of|,)? {_YEAR}", re.I),
+        (rf"{_DAY}(?: of)? (?!may|mar\b){_MONTH}", re.I),
+        (rf"(?!may|mar\b){_MONTH} (?:the )?{_DAY}", re.I),
+        (rf"{_DAY}(?: of)? {_MONTH}", 0),
+        (rf"{_MONTH} (?:the )?{_DAY}", 0),
+        # Alone, a month needs a word before it that keeps it from being a name or a verb.
+        (
+            rf"(?:(?<=[Ii]n )|(?<=ince )|(?<=ntil )|(?<=ast )|(?<=ext ))(?P<month>{'|'.join(MONTHS)})",
+            0,
+        ),
+        (rf"(?P<weekday>{'|'.join(WEEKDAYS)})", 0),
+    )
+]
+_HINT = re.compile(rf"{'|'.join(m[:3] for m in MONTHS)}|day|\d[-/.]\d+[-/.]\d", re.I)
+FIELDS = ("year", "month", "day", "weekday")
+
+
+@dataclass(frozen=True)
+class Date:
+    text: str
+    span: Span
+    year: int | None
+    month: int | None
+    day: int | None
+    weekday: int | None
+    places: tuple[tuple[str, Span], ...]  # Where each of its fields is written.
+    ambiguous: bool = False  # 01/02/2024: day and month may be the other way round.
+
+    @property
+    def whole(self) -> Span:
+        return self.span
+
+    @property
+    def fields(self) -> dict[str, int]:
+        return {name: value for name in FIELDS if (value := getattr(self, name)) is not None}
+
+
+def find_dates(text: str) -> Iterator[Date]:
+    taken: list[Span] = []
+    for spelling in _SPELLINGS if _HINT.search(text) else []:
+        for match in spelling.finditer(text):
+            span = Span(*match.span())
+            if not any(map(span.overlaps, taken)) and (date := _read(match, span)):
+                taken.append(span)
+                yield date
+
+
+def _read(match: re.Match[str], span: Span) -> Date | None:
+    parts = {name: text for name, text in match.groupdict().items() if text and name in FIELDS}
+    places = {name: Span(*match.span(name)) for name in parts}
+    if match.groupdict().get("suffix"):
+        places["day"] = Span(match.start("day"), match.end("suffix"))
+    values = {name: _value(text) for name, text in parts.items()}
+    ambiguous = False
+    if parts.get("month", "").isdigit() and places["day"] < places["month"]:
+        if values["month"] > 12:
+            values["day"], values["month"] = values["month"], values["day"]
+            places["day"], places["month"] = places["month"], places["day"]
+        ambiguous = values["day"] <= 12 and values["day"] != values["month"]
+        if not (1 <= values["month"] <= 12 and 1 <= values["day"] <= 31):
+            return None
+    year, month, day, weekday = map(values.get, FIELDS)
+    return Date(match[0], span, year, month, day, weekday, tuple(places.items()), ambiguous)
+
+
+def _value(text: str) -> int:
+    if text.isdigit():
+        return int(text)
+    if text in WEEKDAYS:
+        return WEEKDAYS.index(text)
+    return [month[:3] for month in MONTHS].index(text[:3].capitalize()) + 1

@@ -1,0 +1,179 @@
+"""One claim before one source: the model reads the language, and code does the figures."""
+
+from dataclasses import dataclass, replace
+
+from dac.errors import DacError
+from dac.evidence.index import Hit
+from dac.findings import Fix, Span, Verdict
+from dac.judges.exact import quotations
+from dac.judges.exact.alignment import Alignment, Swap, align, name_swaps
+from dac.judges.exact.rewrite import smallest
+from dac.judges.judge import NOTHING_FOUND, Ruling, Statement
+from dac.judges.local import guard
+from dac.judges.local.scorer import Scorer, Scores
+from dac.text.words import words
+
+# Words of evidence. Most claims are settled by the first, which takes a third of the time.
+NARROW, WIDE, WIDEST = 60, 150, 300
+SURE = 0.99
+SUPPORTED = 0.9
+RED = 0.95
+AMBER = 0.6
+MENDED = 0.9
+RED_OVERLAP = 0.5
+AMBER_OVERLAP = 0.3
+_SWAPS = 3
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The model's view of the claim against one choice of units."""
+
+    hit: Hit
+    alignment: Alignment
+    scores: Scores
+
+
+class Hearing:
+    def __init__(self, scorer: Scorer, statement: Statement, hit: Hit) -> None:
+        self._scorer = scorer
+        self._statement = statement
+        self._text = statement.text
+        self._hit = hit
+
+    async def rule(self) -> Ruling:
+        """Its `confidence` is a raw score, yet to be calibrated."""
+        for unit in self._hit.units[:3]:
+            if _same_words(self._hit.source.reading([unit]), self._text):
+                return self._ruling(Verdict.SUPPORTED, "says the same", (unit,), 1.0)
+        narrow = wide = await self._read(self._hit.within(NARROW))
+        if narrow.scores.entailed < SURE:
+            wide = await self._read(self._hit.within(WIDE))
+        if wide.scores.entailed >= SUPPORTED:
+            return await self._backed(wide)
+        return await self._disputed(narrow, wide)
+
+    async def _read(self, hit: Hit) -> Reading:
+        alignment = align(self._text, hit)
+        scores = await self._scorer.score(alignment.premise, self._text)
+        if scores is None:
+            if len(hit.units) == 1:
+                raise DacError(
+                    "This sentence and its passage are too long for the model. Split it."
+                )
+            return await self._read(replace(hit, units=hit.units[: len(hit.units) // 2]))
+        if scores.entailed < SUPPORTED and alignment.restatements:
+            # Code has found that 0.5 g is 500 mg, so the model need not.
+            restated = await self._scorer.score(alignment.premise, alignment.edited())
+            scores = max(scores, restated or scores)
+        return Reading(hit, alignment, scores)
+
+    async def _backed(self, reading: Reading) -> Ruling:
+        """The model is content, but it overlooks a digit or a word."""
+        if ruling := self._misquoted(reading):
+            return ruling
+        for swap in reading.alignment.swaps[:_SWAPS]:
+            if swap.telling and (ruling := await self._mended(reading, swap)):
+                return ruling
+        units = reading.hit.units
+        for figure in reading.alignment.unfounded:
+            message = f"backs the rest, but does not give {figure.text}"
+            return self._ruling(Verdict.DOUBTFUL, message, units[:2], 0.5, figure.span)
+        working = "".join(f": {step}" for step in reading.alignment.working[:1])
+        return self._ruling(
+            Verdict.SUPPORTED,
+            f"backs this{working}",
+            reading.hit.core(self._text),
+            reading.scores.entailed,
+        )
+
+    async def _disputed(self, narrow: Reading, wide: Reading) -> Ruling:
+        like = guard.likeness(self._statement, narrow.hit)
+        against = min(narrow.scores.contradicted, wide.scores.contradicted)
+        if like.overlap >= AMBER_OVERLAP and not like.stranger:
+            if ruling := self._misquoted(wide, near_only=True):
+                return ruling
+            swaps = [
+                s for s in wide.alignment.swaps if s.telling or wide.scores.contradicted >= 0.5
+            ]
+            if wide.scores.contradicted >= 0.5:
+                swaps += name_swaps(self._text, narrow.hit)
+            for swap in swaps[:_SWAPS]:
+                if ruling := await self._mended(wide, swap):
+                    return ruling
+        unsupported = Ruling(
+            Verdict.UNSUPPORTED, NOTHING_FOUND, confidence=1 - wide.scores.entailed
+        )
+        if (
+            wide.scores.contradicted < AMBER
+            or like.overlap < AMBER_OVERLAP
+            or like.stranger
+            or like.other_period
+        ):
+            return unsupported
+        same = (
+            like.overlap >= RED_OVERLAP
+            and like.shared >= 2
+            and not (like.other_name or like.other_measure)
+        )
+        red = same and against >= RED and narrow.hit.units[0] not in self._hit.source.table_of
+        units = await self._witnesses(narrow if narrow.scores.contradicted >= AMBER else wide)
+        if red:
+            return self._ruling(Verdict.CONTRADICTED, "says otherwise", units, against)
+        return self._ruling(Verdict.DOUBTFUL, "may say otherwise", units, wide.scores.contradicted)
+
+    async def _mended(self, reading: Reading, swap: Swap) -> Ruling | None:
+        """If one small edit makes the claim supported, the passage is about the same thing."""
+        scores = await self._scorer.score(
+            reading.alignment.premise, reading.alignment.edited(swap.fix)
+        )
+        if scores is None or scores.entailed < MENDED:
+            return None
+        fix = smallest(self._text, swap.fix)
+        message = f"says {swap.given}, not {swap.claimed}"
+        if swap.working:
+            message = f"implies {swap.given}, not {swap.claimed}: {swap.working}"
+        sure = swap.telling or reading.scores.contradicted >= RED
+        verdict = Verdict.CONTRADICTED if sure else Verdict.DOUBTFUL
+        return self._ruling(verdict, message, (swap.unit,), scores.entailed, fix.span, fix)
+
+    def _misquoted(self, reading: Reading, near_only: bool = False) -> Ruling | None:
+        for fault in quotations.misquotes(self._text, self._hit):
+            if fault.fix and not near_only:
+                fix = smallest(self._text, fault.fix)
+                message = f"has other words: “{fault.said}”"
+                return self._ruling(Verdict.CONTRADICTED, message, fault.units, 0.9, fix.span, fix)
+            if fault.fix:
+                message = f"has other words: “{fault.said}”"
+                return self._ruling(Verdict.DOUBTFUL, message, fault.units, 0.9, fault.span)
+            if not near_only:
+                message = "backs the sense, but does not have these words"
+                return self._ruling(
+                    Verdict.DOUBTFUL, message, reading.hit.units[:2], 0.5, fault.span
+                )
+        return None
+
+    async def _witnesses(self, reading: Reading) -> tuple[int, ...]:
+        """The one unit that says otherwise, if a single one does."""
+        for unit in reading.hit.units[:3] if len(reading.hit.units) > 1 else ():
+            scores = await self._scorer.score(self._hit.source.reading([unit]), self._text)
+            if scores and scores.contradicted >= RED:
+                return (unit,)
+        return reading.hit.units[:3]
+
+    def _ruling(
+        self,
+        verdict: Verdict,
+        says: str,
+        units: tuple[int, ...],
+        score: float,
+        focus: Span | None = None,
+        fix: Fix | None = None,
+    ) -> Ruling:
+        passages = self._hit.source.passages(units)
+        return Ruling(verdict, f"{passages[0].where}, {says}.", passages, score, focus, fix)
+
+
+def _same_words(one: str, other: str) -> bool:
+    # Signs count too: -5 is not 5, nor $5 €5.
+    return words(one) == words(other) and one.rstrip(".").casefold() == other.rstrip(".").casefold()
