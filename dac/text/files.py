@@ -3,6 +3,7 @@
 import io
 import stat
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 from dac.errors import DacError, cause
@@ -33,11 +34,10 @@ def refuse_past(limit: int, size: int, name: str) -> None:
 
 
 def decode(data: bytes, name: str) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        message = f"{name} is not UTF-8 text. Save it again with the encoding UTF-8."
-        raise DacError(message, "not-utf-8") from error
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data:  # Valid UTF-8, but only ever met in UTF-16 and in binary files.
+            return data.decode("utf-8-sig")
+    raise DacError(f"{name} is not UTF-8 text. Save it again with the encoding UTF-8.", "not-utf-8")
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -49,7 +49,7 @@ def office_file(data: bytes, name: str) -> io.BytesIO:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             size = sum(member.file_size for member in archive.infolist())
-    except zipfile.BadZipFile as error:
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise DacError(
             f"{name} is damaged or locked with a password. Save a new copy without one.", "corrupt"
         ) from error

@@ -11,6 +11,14 @@ from dac.findings import Span
 _IRREGULAR = re.compile(
     r"(\s{2,}|[^\S ])|[\u00ad\u200b\u2060\ufeff]|[\ufb00-\ufb06]|[^\W\d][\u0300-\u036f]+"
 )
+_SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+
+
+def raised(text: str, before: str) -> str:
+    """How a superscript reads, so that neither a power nor a footnote mark joins a figure."""
+    if before[-1:].isdigit() and re.match(r"[-−]?\d", text):
+        return f"^{text}"
+    return text.translate(_SUPERSCRIPTS)
 
 
 class Prose:

@@ -7,7 +7,7 @@ from dac.errors import DacError, cause
 from dac.evidence.source import Content
 from dac.text.formats import TEXT_FORMATS
 
-VERSION = 1  # Part of the cache key: raise it when any reader's output changes.
+VERSION = 2  # Part of the cache key: raise it when any reader's output changes.
 
 _READERS = {
     **dict.fromkeys([*TEXT_FORMATS, ""], "text"),
@@ -31,9 +31,14 @@ def read(data: bytes, path: Path) -> Content:
         content: Content = reader.read(data, path) if data else Content("")
     except DacError:
         raise
+    except (OverflowError, MemoryError) as error:
+        message = f"{path.name} is too large to read ({cause(error)}). Split it into parts."
+        raise DacError(message, "too-large") from error
     except Exception as error:  # A damaged file can make a parser raise nearly anything.
         message = f"{path.name} cannot be read ({cause(error)}). Save a new copy of it."
         raise DacError(message, "corrupt") from error
     if not content.units:
+        for code, message in content.errors:
+            raise DacError(message, code)
         raise DacError(f"{path.name} holds no text. Replace it, or unlink it.", "empty-source")
     return content

@@ -2,55 +2,114 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
 from dac.evidence.source import Content, Row, Table, Unit
 from dac.findings import Place, Span
 
 Line = tuple[int, Span, list[str]]  # A row's number, its stretch of the text and its cells.
 
-_FIGURE = re.compile(r"[(\-−+]?[$€£¥]? ?\d[\d,. ]*%?\)?")
+_FIGURE = re.compile(r"[(\-−+]?[$€£¥]? ?[(\-−]?\d[\d,. ]*[%$€£¥]?\)?")
 _YEAR = re.compile(r"(19|20)\d\d")
+_PIECE = re.compile(r"\S.{0,399}(?= |$)|\S{1,400}")
+_NAME_LENGTH = 100
 _ROW_LENGTH = 600
+_MOST_CELLS = 20_000_000  # One stray cell far to the right makes every row that wide.
+
+
+def refuse_too_many_cells(count: int) -> None:
+    if count > _MOST_CELLS:
+        raise OverflowError(f"a table is past the limit of {_MOST_CELLS:,} cells")
 
 
 def add_table(
-    content: Content, lines: Sequence[Line], locate: Callable[[int, Span], Place], title: str = ""
+    content: Content,
+    lines: Sequence[Line],
+    locate: Callable[[int, Span], Place],
+    title: str = "",
+    *,
+    titled_rows: bool = False,
 ) -> None:
-    tidy = [(n, span, [" ".join(cell.split()) for cell in cells]) for n, span, cells in lines]
-    for group in _groups([line for line in tidy if any(line[2])]):
-        width = max(_filled(line) for line in group)
-        first = next(n for n, line in enumerate(group) if _filled(line) > 1 or width == 1)
-        # A title and a date side by side are still no header of a wide table.
-        while first + 2 < len(group) and _filled(group[first]) * 2 <= _filled(group[first + 1]):
-            first += 1
-        header = group[first][2]
-        headed = first + 1 < len(group) and width > 1 and _is_header(header)
-        body = group[first + headed :]
-        for number, span, cells in group[:first]:
-            reading = " ".join(filter(None, cells))[:_ROW_LENGTH]
-            content.units.append(Unit(span, reading, locate(number, span)))
-        heading = " ".join([title, *(c for line in group[:first] for c in line[2] if c)]).strip()
+    """With `titled_rows` each row reads with its title, which may be all that gives the year."""
+    tidy = [(n, span, _tidy(cells)) for n, span, cells in lines]
+    header: list[str] = []
+    for group in _groups([line for line in tidy if line[2]]):
         columns = max(len(cells) for _, _, cells in group)
-        header = [*(header if headed else []), *[""] * columns][:columns]
+        refuse_too_many_cells(columns * len(group))
+        above, names, body = _divide(group)
+        # Rows under a subheading still belong to the header further up.
+        header = _padded(names or (header if len(header) == columns > 1 else []), columns)
+        for number, span, cells in above:
+            for reading in _PIECE.findall(" ".join(filter(None, cells))):
+                content.units.append(Unit(span, reading, locate(number, span)))
+        heading = " ".join([title, *(c for line in above for c in line[2] if c)]).strip()
+        if any(len(name) > _NAME_LENGTH for name in names):  # Rows give only its start.
+            body = [group[len(group) - len(body) - 1], *body]
+        lead = f"{heading[:150].rstrip('.')}: " if titled_rows and heading else ""
         table = Table(heading, header, [])
         for number, span, cells in body:
-            row = Row(len(content.units), number, [*cells, *[""] * columns][:columns])
-            if width > 1 and sum(map(bool, cells)) > 1:
-                table.rows.append(row)
-            for reading in _readings(header, cells):
-                content.units.append(Unit(span, reading, locate(number, span)))
+            repeated = _padded(cells, columns) == header
+            if sum(map(bool, cells)) > 1 and not repeated:
+                table.rows.append(Row(len(content.units), number, _padded(cells, columns)))
+            for reading in _readings([] if repeated else header, cells):
+                content.units.append(Unit(span, lead + reading, locate(number, span)))
         if table.rows:
             content.tables.append(table)
 
 
-def _filled(line: Line) -> int:
-    return sum(map(bool, line[2]))
+def _tidy(cells: list[str]) -> list[str]:
+    cells = [" ".join(cell.split()) for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _padded(cells: list[str], columns: int) -> list[str]:
+    return cells + [""] * (columns - len(cells))
+
+
+def _divide(group: list[Line]) -> tuple[list[Line], list[str], list[Line]]:
+    """The lines above the header, the names of the columns if there are any, and the rows."""
+    filled = [sum(map(bool, cells)) for _, _, cells in group]
+    if max(filled) == 1:
+        return [], [], group
+    first = next(n for n, count in enumerate(filled) if count > 1)
+    # A title and a date side by side are still no header of a wide table.
+    while first + 2 < len(group) and filled[first] * 2 <= filled[first + 1]:
+        if not _is_header(group[first + 1][2]):
+            break
+        first += 1
+    names = group[first][2]
+    if first and not _is_header(names) and len(group[first - 1][2]) == len(names):
+        first, names = first - 1, group[first - 1][2]  # It names one column, and not the labels.
+    if first + 1 == len(group) or not _is_header(names):
+        return group[:first], [], group[first:]
+    if first and _spans(group[first - 1][2], names):
+        return group[: first - 1], _stacked(group[first - 1][2], names), group[first + 1 :]
+    if first + 2 < len(group) and _spans(names, group[first + 1][2]):
+        return group[:first], _stacked(names, group[first + 1][2]), group[first + 2 :]
+    return group[:first], names, group[first + 1 :]
+
+
+def _spans(upper: list[str], lower: list[str]) -> bool:
+    """Whether names such as 2022 and 2023 each stand over several, such as Q1, Q2, Q1, Q2."""
+    named = [name for name in lower if name]
+    gaps = any(name and not above for above, name in zip_longest(upper[1:], lower[1:]))
+    return gaps and any(upper[1:]) and len(set(named)) < len(named) and not _figures(lower)
+
+
+def _stacked(upper: list[str], lower: list[str]) -> list[str]:
+    spread = accumulate(_padded(upper, len(lower)), lambda before, name: name or before)
+    pairs = zip_longest(spread, lower, fillvalue="")
+    return [" ".join(dict.fromkeys(pair)).strip() for pair in pairs]
+
+
+def _figures(cells: list[str]) -> int:
+    return sum(bool(_FIGURE.fullmatch(cell)) and not _YEAR.fullmatch(cell) for cell in cells)
 
 
 def _is_header(cells: list[str]) -> bool:
-    figures = [cell for cell in cells if _FIGURE.fullmatch(cell) and not _YEAR.fullmatch(cell)]
-    return len(figures) * 2 < sum(map(bool, cells))
+    return _figures(cells) * 2 < sum(map(bool, cells))
 
 
 def _groups(lines: list[Line]) -> Iterator[list[Line]]:
@@ -58,7 +117,7 @@ def _groups(lines: list[Line]) -> Iterator[list[Line]]:
     group: list[Line] = []
     figures = False
     for line in lines:
-        worded = not any(_FIGURE.fullmatch(c) and not _YEAR.fullmatch(c) for c in line[2])
+        worded = not _figures(line[2])
         if figures and worded and line[0] > group[-1][0] + 1:
             yield group
             group, figures = [], False
@@ -71,14 +130,14 @@ def _groups(lines: list[Line]) -> Iterator[list[Line]]:
 def _readings(header: list[str], cells: list[str]) -> Iterator[str]:
     """Such as "Region is North; Units is 12". A long row is cut, each piece led by its label."""
     facts = [
-        f"{name[:100]} is {piece}" if name else piece
+        f"{name[:_NAME_LENGTH]} is {piece}" if name else piece
         for name, cell in zip_longest(header, cells, fillvalue="")
-        for piece in re.findall(r"\S.{0,399}(?= |$)|\S{1,400}", cell)
+        for piece in _PIECE.findall(cell)
     ]
     reading = facts[0]
     for fact in facts[1:]:
         if len(reading) + len(fact) > _ROW_LENGTH:
             yield f"{reading}."
-            reading = facts[0][:100]
+            reading = facts[0][:_NAME_LENGTH]
         reading += f"; {fact}"
     yield reading.removesuffix(".") + "."

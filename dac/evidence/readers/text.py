@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from dac.errors import DacError
 from dac.evidence.readers.units import add_block, from_markup
 from dac.evidence.source import Content
 from dac.findings import Place
@@ -14,8 +13,6 @@ from dac.text.prose import Block
 
 def read(data: bytes, path: Path) -> Content:
     text = decode(data, path.name)
-    if "\0" in text:
-        raise DacError(f"{path.name} is not UTF-8 text. Save it again as that.", "not-utf-8")
     lines = Lines(text)
 
     def locate(offset: int) -> Place:

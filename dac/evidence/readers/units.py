@@ -79,11 +79,18 @@ class Writer:
             add_block(self.content, block, lambda offset: place(offset - start), lead)
 
     def table(
-        self, rows: list[tuple[int, list[str]]], locate: Callable[[int], Place], title: str = ""
+        self,
+        rows: list[tuple[int, list[str]]],
+        locate: Callable[[int], Place],
+        title: str = "",
+        *,
+        titled_rows: bool = False,
     ) -> None:
         lines = [(n, self.write(" | ".join(c).rstrip(" |"), "\n"), c) for n, c in rows]
         self.write("", "\n")
-        add_table(self.content, lines, lambda number, _: locate(number), title)
+        add_table(
+            self.content, lines, lambda number, _: locate(number), title, titled_rows=titled_rows
+        )
 
     def finish(self) -> Content:
         return replace(self.content, text="".join(self._pieces))

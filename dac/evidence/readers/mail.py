@@ -1,0 +1,68 @@
+"""E-mail, located by paragraph."""
+
+import email
+import email.policy
+import re
+from email.message import EmailMessage
+from email.utils import parseaddr
+from itertools import groupby
+from pathlib import Path
+
+from dac.errors import DacError
+from dac.evidence.readers.units import Writer
+from dac.evidence.readers.web_page import write_page
+from dac.evidence.source import Content
+from dac.findings import Place
+from dac.text import plain
+
+# Where an earlier message, by somebody else, is appended without quotation marks.
+_EARLIER = re.compile(r"-{2,20} ?(?:Original|Forwarded) message|Begin forwarded|From: ", re.I)
+
+
+def read(data: bytes, path: Path) -> Content:
+    message = email.message_from_bytes(
+        data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default
+    )
+    if not (message["from"] or message["subject"]):
+        raise DacError(f"{path.name} is not an e-mail. Save the message again as .eml.", "corrupt")
+    writer = Writer()
+    for name in ("From", "To", "Cc", "Date", "Subject"):
+        if message[name]:
+            writer.paragraph(f"{name}: {message[name]}", Place(locator=f"{name} line"))
+    if body := message.get_body(("plain", "html")):
+        text = _text(body, path)
+        if body.get_content_subtype() == "html":
+            write_page(writer, text)
+        else:
+            _write_plain(writer, text, parseaddr(str(message["from"]))[0])
+    if attached := [
+        part.get_filename() or "a message"
+        for part in message.iter_attachments()
+        if part.get_content_maintype() != "image"
+    ]:
+        writer.content.warnings.append(
+            f"What is attached to {path.name} was not read: {', '.join(attached)}. "
+            "Save it beside the message to use it."
+        )
+    return writer.finish()
+
+
+def _text(body: EmailMessage, path: Path) -> str:
+    charset = body.get_content_charset("utf-8")
+    try:
+        return str(body.get_payload(decode=True), charset)  # type: ignore[arg-type]
+    except (UnicodeDecodeError, LookupError) as error:
+        message = f"The text of {path.name} is not {charset}. Save the message again."
+        raise DacError(message, "not-utf-8") from error
+
+
+def _write_plain(writer: Writer, text: str, sender: str) -> None:
+    number = 0
+    for quoted, lines in groupby(text.splitlines(), lambda line: line.startswith(">")):
+        stretch = "\n".join(line.lstrip("> ") for line in lines)
+        for block in plain.parse(stretch).blocks:
+            number += 1
+            sender = "" if _EARLIER.match(block.prose.text) else sender
+            lead = f"{sender} wrote: " if sender and not quoted else ""
+            place = Place(locator=f"paragraph {number}", paragraph=number)
+            writer.paragraph(block.prose.text, place, lead)

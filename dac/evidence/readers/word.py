@@ -1,0 +1,20 @@
+"""Word documents, located by paragraph or note."""
+
+from bisect import bisect_right
+from pathlib import Path
+
+from dac.evidence.readers.units import from_markup
+from dac.evidence.source import Content
+from dac.findings import Place
+from dac.text import word
+
+
+def read(data: bytes, path: Path) -> Content:
+    file = word.parse(data, path.name)
+    starts = [paragraph.span.start for paragraph in file.paragraphs]
+
+    def locate(offset: int) -> Place:
+        paragraph = file.paragraphs[bisect_right(starts, offset) - 1]
+        return Place(locator=paragraph.locator, paragraph=paragraph.number)
+
+    return from_markup(file.text, file.markup, locate)
