@@ -1,0 +1,108 @@
+"""A reviewer's decisions, as code actions."""
+
+import asyncio
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, get_args
+
+from lsprotocol.types import CodeAction, CodeActionKind
+
+from dac.errors import DacError
+from dac.findings import Action, Reviewed, Span, Verdict
+from dac_server.lsp import edits
+from dac_server.lsp.checks import schedule
+from dac_server.lsp.document import Document
+from dac_server.lsp.server import Server
+from dac_server.lsp.wording import excerpt
+
+if TYPE_CHECKING:
+    from dac.review import Review
+
+_TITLES = {
+    "approve": "Approve this sentence",
+    "dismiss": "Dismiss as a false alarm",
+    "confirm": "Confirm the error",
+    "note": "Leave a note…",
+}
+_NOUNS = {"approve": "approval", "dismiss": "dismissal", "confirm": "confirmation"}
+# The protocol cannot ask for free text, so a client that does not prompt picks one of these.
+_NOTES = ["Needs a better source", "Ask the author", "Check before publishing"]
+
+
+def register(server: Server) -> None:
+    server.offer("dac.decide", _decide)
+    server.offer("dac.undo", _undo)
+
+
+def actions(document: Document, at: Span) -> Iterator[CodeAction]:
+    if not document.has_file or not (sentence := _sentence(document, at)):
+        return
+    findings = [p.finding for p in document.touching(sentence) if p.span.overlaps(sentence)]
+    reviewed: list[Reviewed] = [*findings, *filter(None, [document.unjudged.get(sentence)])]
+    current = next((item.decision for item in reviewed if item.decision), None)
+    marked = any(finding.verdict is not Verdict.SUPPORTED for finding in findings)
+    kind = CodeActionKind.QuickFix if marked or current else None
+    for action, title in _TITLES.items():
+        if (action != "dismiss" or marked) and not (current and current.action == action):
+            arguments = [document.uri, document.version, *sentence, action]
+            yield edits.by_command(title, kind, "dac.decide", *arguments)
+    notes = {d: None for item in reviewed for d in item.history if d.action == "note"}
+    for decision in filter(None, (current, *notes)):
+        what = _NOUNS.get(decision.action, f"note “{excerpt(decision.reason, 30)}”")
+        title = f"Undo the {what} by {excerpt(decision.reviewer, 40)}"
+        yield edits.by_command(title, kind, "dac.undo", document.uri, decision.id)
+
+
+def _sentence(document: Document, at: Span) -> Span | None:
+    """The first that `at` touches, be it a claim or not."""
+    spans = [placed.span for placed in document.touching(at)] or list(document.unjudged)
+    snapshot = document.snapshot
+    if snapshot and snapshot.plan and snapshot.request.text == document.text.string:
+        spans += [item.span for item in snapshot.plan.skipped]
+    return next((s for s in spans if s.start <= at.end and at.start <= s.end), None)
+
+
+async def _decide(
+    server: Server, uri: str, version: int, start: int, end: int, action: Action, reason: str = ""
+) -> None:
+    from dac.review import Choice
+
+    if action not in get_args(Action):
+        raise DacError(f"A decision is one of {', '.join(get_args(Action))}.")
+    if action == "note" and not reason and not (reason := await server.ask("Note:", _NOTES)):
+        return
+    document = edits.unchanged(server, uri, version)
+    # What the reviewer saw, before any result that comes in while the log is read.
+    shown = [(placed.span, placed.finding) for placed in document.findings.values()]
+    review, reviewer = await _review(server, document)
+
+    def record() -> None:
+        path = document.path.resolve()
+        sentence = review.sentence_at(path, Span(start, end))
+        findings = [finding for span, finding in shown if sentence and span.overlaps(sentence.span)]
+        review.record([Choice(path, Span(start, end), action, reason, findings)], reviewer)
+
+    await asyncio.to_thread(record)
+    _show(server, uri)
+
+
+async def _undo(server: Server, uri: str, id: str) -> None:
+    review, reviewer = await _review(server, server.document(uri))
+    await asyncio.to_thread(review.undo, [id], reviewer)
+    _show(server, uri)
+
+
+async def _review(server: Server, document: Document) -> tuple["Review", str]:
+    from dac.review import default_reviewer
+    from dac_server.lsp.snapshot import planned
+
+    if not document.has_file:
+        raise DacError("Decisions are kept beside the draft's file. Save the draft first.")
+    plan = await asyncio.to_thread(planned, server.request(document), claims=True)
+    settings = plan.project.settings
+    review = await (await server.engine.checker(settings)).review(plan)
+    return review, await asyncio.to_thread(default_reviewer, settings, plan.path.parent)
+
+
+def _show(server: Server, uri: str) -> None:
+    if document := server.documents.get(uri):
+        schedule(server, document, "demand")

@@ -1,0 +1,79 @@
+"""A document's text and the state of its files at one moment. Blocks, so it runs in a thread."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from dac.errors import DacError
+from dac.evidence.folders import fixed_part, is_other_draft
+from dac.evidence.library import Stamp, stamp
+from dac.findings import Problem, Span
+from dac.project import real
+from dac.review import log_path
+from dac.verify.plan import Plan, Request, fingerprint, prepare, survey
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    request: Request
+    plan: Plan | None  # None if the draft could not be planned. `problems` then says why.
+    problems: tuple[Problem, ...]
+    disk: object  # Differs from a later one if any file that matters has changed.
+    stamps: Mapping[Path, Stamp] = field(default_factory=dict)
+    links: Mapping[Span, Path] = field(default_factory=dict)  # Those that lead somewhere.
+
+    def link_of(self, problem: Problem) -> Span | None:
+        """The link that led to a problem, if it stands in this document."""
+        if problem.link:
+            return problem.link[1] if self.plan and problem.link[0] == self.plan.path else None
+        return next(
+            (s for s, path in self.links.items() if problem.path.is_relative_to(path)), None
+        )
+
+
+def take(request: Request, claims: bool = False) -> Snapshot:
+    try:
+        plan = planned(request, claims)
+    except DacError as error:
+        return Snapshot(request, None, (Problem(error.code, str(error), request.path),), str(error))
+    stamps = {path: stamp(path) for path in plan.evidence.sources}
+    disk = fingerprint(plan), stamp(log_path(plan.path))
+    return Snapshot(request, plan, plan.problems, disk, stamps, _links(plan))
+
+
+def planned(request: Request, claims: bool = False) -> Plan:
+    path, top = real(request.path), request.top
+    if top and (
+        not path.parent.is_relative_to(top)
+        or any(part.startswith(".") for part in path.relative_to(top).parts)
+    ):
+        raise DacError(
+            f"{request.path.name} is hidden or outside the folder that is served, so it is not "
+            "checked. Open a draft under the server's --root.",
+            "outside-project",
+        )
+    plan = prepare(request) if claims else survey(request)[0]
+    return survey(replace(request, arithmetic_only=True))[0] if _is_source(plan) else plan
+
+
+def _is_source(plan: Plan) -> bool:
+    """A source that is opened to be read is no draft, even if `match = "**/*.md"` takes it in."""
+    path, project = plan.path, plan.project
+    return any(part.endswith(".evidence") for part in path.relative_to(project.root).parts) or any(
+        project.matches(path, [target])
+        and not is_other_draft(path, project, fixed_part(project.root, target))
+        for rule in project.rules
+        for target in rule.evidence
+    )
+
+
+def _links(plan: Plan) -> dict[Span, Path]:
+    evidence = plan.evidence
+    broken = {problem.link for problem in evidence.problems}
+    named = {
+        (file, link): real(path)
+        for (file, link), path in evidence.named.items()
+        if (file, link.span) not in broken and path.exists()
+    }
+    cited = {key: paths[0] for key, paths in evidence.cited.items() if isinstance(paths, tuple)}
+    return {link.span: to for (file, link), to in (named | cited).items() if file == plan.path}

@@ -1,0 +1,65 @@
+"""What a client of our own shows beside the diagnostics. docs/editors.md gives the fields."""
+
+from dataclasses import asdict
+from typing import Any
+
+from dac.findings import Verdict
+from dac_server.lsp.document import Document
+from dac_server.lsp.server import Server
+from dac_server.lsp.wording import excerpt, record_of
+
+
+def register(server: Server) -> None:
+    server.offer("dac.claims", _claims)
+    server.offer("dac.stats", _stats)
+
+
+def send(server: Server, document: Document) -> None:
+    wishes = server.can("experimental")
+    if not (isinstance(wishes, dict) and wishes.get("dacStatus")):
+        return
+    counts = dict.fromkeys([*(verdict.value for verdict in Verdict), "signedOff"], 0)
+    for placed in document.findings.values():
+        counts["signedOff" if placed.finding.signed_off else placed.finding.verdict.value] += 1
+    plan = document.snapshot and document.snapshot.plan
+    activity = server.activity if document.pending else None
+    status = {
+        "uri": document.uri,
+        "version": document.version,
+        "state": document.state,
+        "pending": document.pending,
+        "activity": activity and asdict(activity),
+        "sources": len(plan.evidence.sources) if plan and plan.opted_in else 0,
+        "counts": counts,
+        "problems": [p.message for p in document.problems if p.severity == "error"],
+    }
+    server.protocol.notify("dac/status", status)
+
+
+async def _claims(server: Server, uri: str) -> list[dict[str, Any]]:
+    if not (document := server.documents.get(uri)):
+        return []
+    return [
+        {
+            "text": excerpt(placed.finding.text, 500),
+            "range": document.text.range(placed.span),
+            "verdict": placed.finding.verdict.value,
+            "message": placed.finding.message,
+            "signedOff": placed.finding.signed_off,
+            "decisions": record_of(placed.finding),
+            "passages": [
+                {"where": p.where, "quote": excerpt(p.quote, 1000), "location": placed.locations[p]}
+                for p in placed.finding.evidence
+            ],
+        }
+        for placed in document.in_order()
+    ]
+
+
+async def _stats(server: Server) -> dict[str, int]:
+    """The totals since the server started, and what it now holds for this client."""
+    held = {
+        "documents": len(server.documents),
+        "tasks": len(server.tasks) + len(server.protocol._request_futures),
+    }
+    return asdict(server.engine.stats) | held
