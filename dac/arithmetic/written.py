@@ -59,15 +59,16 @@ def multiplication_at(text: str, offset: int) -> Written | None:
             continue
         equals = _RESULT.match(text, match.end())
         if offset <= (equals or match).end() and _stands_alone(text, match):
-            result = None
-            if equals:
-                result = Span(
-                    equals.start("stated") if equals["stated"] else equals.end(), equals.end()
-                )
-                if _JOINED_AFTER.match(text, equals.end()):
-                    result = None  # The other side is an expression, which has to stay.
+            result = _result(text, equals) if equals else None
             return Written(Span(*match.span()), match["a"], match["b"], result)
     return None
+
+
+def _result(text: str, equals: re.Match[str]) -> Span | None:
+    """None where the other side is words or an expression, which have to stay."""
+    if _JOINED_AFTER.match(text, equals.end()):
+        return None
+    return Span(equals.start("stated") if equals["stated"] else equals.end(), equals.end())
 
 
 def _stands_alone(text: str, match: re.Match[str]) -> bool:
