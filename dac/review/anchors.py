@@ -13,7 +13,7 @@ from dac.review.sentences import Sentence, sentences
 
 _SIDES: tuple[Literal["before", "after", "heading"], ...] = ("before", "after", "heading")
 _SIMILAR = 60  # Out of 100.
-_KEPT = 5  # Look-alikes that an anchor remembers.
+_KEPT = 5  # The most look-alikes, or sentences leant on, that an anchor remembers.
 
 CHANGED = "The sentence has changed."
 GONE = "The sentence is no longer in the draft."
@@ -46,7 +46,7 @@ class Anchors:
 
     def anchor(self, sentence: Sentence) -> Anchor:
         copies = self._copies[sentence.text]
-        others = [copy for copy in copies if copy is not sentence]
+        others = [copy for copy in copies if copy != sentence]
         apart = tuple(
             side
             for side in _SIDES
@@ -58,7 +58,7 @@ class Anchors:
         return Anchor(
             sentence=sentence.text,
             cites=sentence.cites,
-            leans_on=sentence.leans_on,
+            leans_on=self._before(sentence, self._reach(sentence)),
             heading=sentence.heading,
             before=sentence.before,
             after=sentence.after,
@@ -81,9 +81,19 @@ class Anchors:
             return Found(heir, CHANGED if heir else AMBIGUOUS if copies else GONE)
         if same.cites != anchor.cites:
             return Found(same, "What the sentence cites has changed.")
-        if anchor.leans_on and same.leans_on != anchor.leans_on:
+        if self._before(same, len(anchor.leans_on)) != anchor.leans_on:
             return Found(same, "The text that the sentence refers back to has changed.")
         return Found(same)
+
+    def _reach(self, sentence: Sentence) -> int:
+        """How many sentences back the one is that names the subject."""
+        reach = 0
+        while reach < min(_KEPT, sentence.number) and self.sentences[sentence.number - reach].leans:
+            reach += 1
+        return reach
+
+    def _before(self, sentence: Sentence, count: int) -> tuple[str, ...]:
+        return tuple(map(mark, self._texts[max(sentence.number - count, 0) : sentence.number]))
 
     def _like(self, text: str) -> list[Sentence]:
         """Most alike first."""

@@ -22,6 +22,14 @@ class Basis:
     def snapshot(self) -> Snapshot:
         return Snapshot.of({name: source.sha256 for name, source in self._named.items()})
 
+    def changes(self, then: Mapping[str, str]) -> dict[str, str]:
+        now = self.snapshot().sources
+        return {
+            name: "added" if name not in then else "removed" if name not in now else "changed"
+            for name in sorted({*then, *now})
+            if then.get(name) != now.get(name)
+        }
+
     def quotations(self, passages: Iterable[Passage]) -> tuple[Quotation, ...]:
         return tuple(
             Quotation(source=self._name(p.path), quote=storable(p.quote), locator=p.place.locator)

@@ -37,7 +37,7 @@ class Anchor(_Frozen):
 
     sentence: str
     cites: tuple[str, ...] = ()
-    leans_on: str = ""
+    leans_on: tuple[str, ...] = ()  # The sentences just before it that "it" or "she" points to.
     heading: str = ""
     before: str = ""
     after: str = ""

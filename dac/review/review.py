@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -84,6 +84,10 @@ class Review:
             problems=(*problems, *(p for f in self._files.values() for p in f.log.problems)),
         )
 
+    def source_changes(self, path: Path, since: datetime) -> dict[str, str]:
+        """The sources added, changed or removed since the last decision before that time."""
+        return self._files[path].source_changes(since)
+
     def record(self, choices: Sequence[Choice], reviewer: str) -> list[str]:
         """Returns the new decisions' ids, once they are on the disk."""
         name = _named(reviewer)
@@ -136,6 +140,12 @@ class _File:
 
     def orphans(self) -> list[Decision]:
         return [_shown(decision, lapsed) for decision, lapsed in self._placed.get(None, [])]
+
+    def source_changes(self, since: datetime) -> dict[str, str]:
+        live = self.log.live
+        last = [d for d in live if d.time < since][-1:] or live[:1]
+        then = self.log.snapshots.get(last[0].evidence) if last and self._weighed else None
+        return {} if then is None else self._basis.changes(then)
 
     def unjudged(self, judged: set[Span], report: Report) -> list[Unjudged]:
         draft = self._draft

@@ -12,13 +12,14 @@ from dac.text.prose import Block, Prose
 
 @dataclass(frozen=True)
 class Sentence:
+    number: int
     span: Span  # In the file.
     block: int
     place: Span  # In the prose of its block.
     text: str
     cites: tuple[str, ...]
-    leans_on: str  # This and the rest are marks.
-    heading: str
+    leans: bool
+    heading: str  # This and the rest are marks.
     before: str
     after: str
 
@@ -35,8 +36,8 @@ def sentences(draft: Draft) -> list[Sentence]:
         cites = {link.target for s, link in blocks[n].links if place.start < s.end <= place.end}
         found.append(
             Sentence(
-                span, n, place, texts[at], tuple(sorted(map(storable, cites))),
-                mark(contexts.get(span, "")), heading, marks[at], marks[at + 2],
+                at, span, n, place, texts[at], tuple(sorted(map(storable, cites))),
+                bool(contexts.get(span)), heading, marks[at], marks[at + 2],
             )
         )  # fmt: skip
         if blocks[n].kind == "heading":
