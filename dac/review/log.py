@@ -73,16 +73,15 @@ def content(path: Path) -> bytes:
 
 def parse(data: bytes, path: Path) -> Log:
     log = Log()
-    damaged, newer, markers = [], [], []
+    damaged, newer, markers = list[int](), list[int](), list[int]()
     for number, row in enumerate(data.splitlines(), 1):
         if not (row := row.removeprefix(b"\xef\xbb\xbf").strip()):
             continue
         try:
             log.add(RECORD.validate_json(row))
         except ValidationError:
-            (markers if _CONFLICT.match(row) else newer if _is_newer(row) else damaged).append(
-                number
-            )
+            kind = markers if _CONFLICT.match(row) else newer if _is_newer(row) else damaged
+            kind.append(number)
     if damaged:
         message = (
             f"{path.name} is damaged at {_lines(damaged)}. Its other decisions hold. "

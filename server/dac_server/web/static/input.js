@@ -1,0 +1,72 @@
+// Keys, buttons and dropped files, as commands.
+
+import { $, fill, h } from "./dom.js";
+
+export function listen(commands) {
+  const keys = [
+    [["j", "ArrowRight"], "J →", "Next sentence in the filter", () => commands.step(1)],
+    [["k", "ArrowLeft"], "K ←", "Previous sentence", () => commands.step(-1)],
+    [["a"], "A", "Approve", () => commands.decide("approve")],
+    [["d"], "D", "Dismiss a false alarm", () => commands.decide("dismiss")],
+    [["c"], "C", "Confirm the error", () => commands.decide("confirm")],
+    [["n"], "N", "Write a note. Enter saves it; Ctrl+Enter approves with it as the reason", () => $("reason").focus()],
+    [["f"], "F", "Apply the fix", () => commands.fix()],
+    [["e"], "E", "Reword the sentence", () => commands.reword()],
+    [["u"], "U", "Undo", () => commands.undo()],
+    [["A"], "⇧A", "Approve all supported claims", () => commands.approveSupported()],
+    [["/"], "/", "Search the sources", () => $("words").focus()],
+    [["?"], "?", "Show these keys", () => $("keys").showModal()],
+  ];
+  fill($("key-list"), keys.map(([, shown, meaning]) => [h("dt", {}, h("kbd", {}, shown)), h("dd", {}, meaning)]));
+
+  document.addEventListener("keydown", (event) => {
+    if ($("keys").open || event.isComposing) return;
+    if (event.key === "Escape") return commands.cancel();
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, textarea, select")) return;
+    // Caps Lock must not turn "approve" into "approve all", nor a held key approve a whole draft.
+    const pressed = event.key.length > 1 ? event.key : event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase();
+    const found = keys.findIndex(([names]) => names.includes(pressed));
+    if (found < 0 || (event.repeat && found > 1)) return;
+    event.preventDefault();
+    keys[found][3]();
+  });
+
+  const on = (id, type, act) =>
+    $(id).addEventListener(type, (event) => {
+      if (type === "submit") event.preventDefault();
+      act(event);
+    });
+  const onEnter = (id, wanted, act) =>
+    on(id, "keydown", (event) => {
+      if (event.key !== "Enter" || event.isComposing || !wanted(event)) return;
+      event.preventDefault();
+      act();
+    });
+  on("noting", "submit", () => ($("reason").value.trim() ? commands.decide("note") : $("reason").focus()));
+  onEnter("reason", (event) => event.ctrlKey || event.metaKey, () => commands.decide("approve"));
+  on("reword", "submit", () => commands.saveWording());
+  onEnter("wording", (event) => !event.shiftKey, () => commands.saveWording());
+  onEnter("reviewer", () => true, () => $("reading").focus());
+  on("cancel-reword", "click", () => commands.cancel());
+  on("approve-all", "click", () => commands.approveSupported());
+  on("attach", "click", () => commands.attach());
+  on("show-keys", "click", () => $("keys").showModal());
+  on("add", "click", () => $("files").click());
+  on("files", "change", () => {
+    for (const file of $("files").files) commands.addEvidence(file);
+    $("files").value = "";
+  });
+
+  const withFiles = (type, act) =>
+    document.addEventListener(type, (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      act(event);
+    });
+  withFiles("dragover", () => ($("drop").hidden = false));
+  withFiles("dragleave", (event) => ($("drop").hidden = !event.relatedTarget));
+  withFiles("drop", (event) => {
+    $("drop").hidden = true;
+    for (const file of event.dataTransfer.files) commands.addEvidence(file);
+  });
+}

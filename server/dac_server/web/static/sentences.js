@@ -1,0 +1,44 @@
+// What a sentence's verdict and decisions amount to, and the words and signs for them.
+
+import { h } from "./dom.js";
+
+export const STATES = {
+  contradicted: ["Contradicted", "✕"],
+  doubtful: ["Doubtful", "?"],
+  unchecked: ["Unchecked", "!"],
+  unsupported: ["Unsupported", "–"],
+  supported: ["Supported", "✓"],
+  pending: ["Being checked", "…"],
+  skipped: ["Not checked", "·"],
+  approve: ["Approved", "✓"],
+  dismiss: ["Dismissed", "✓"],
+  confirm: ["Error confirmed", "✕"],
+  note: ["Note", "✎"],
+  changed: ["Changed since it was reviewed", "↻"],
+};
+
+export const sign = (state) => h("span", { class: `sign ${state}`, "data-sign": STATES[state][1], "aria-hidden": true });
+
+export const signed = (s) => ["approve", "dismiss"].includes(s.decision?.action);
+export const changed = (s) => !s.decision && s.history.some((d) => d.lapsed && d.action !== "note");
+export const noted = (s) => s.history.some((d) => d.action === "note" && !d.lapsed);
+export const listed = (s) => s.claim || Boolean(s.decision) || s.history.length > 0;
+
+// A reviewer's note needs reading, so a claim that has one is not approved in bulk.
+export const plainlySupported = (s) => s.verdict === "supported" && !s.decision && !noted(s);
+
+const ofVerdict = (verdict) => ({ label: STATES[verdict][0], sign: verdict, has: (s) => s.verdict === verdict });
+
+export const FILTERS = {
+  all: { label: "All", has: listed },
+  open: { label: "To review", has: (s) => (s.claim && !signed(s)) || s.decision?.action === "confirm" },
+  ...Object.fromEntries(
+    ["contradicted", "doubtful", "unchecked", "unsupported", "supported"].map((v) => [v, ofVerdict(v)]),
+  ),
+  changed: { label: "Changed", sign: "changed", has: changed },
+};
+
+export function described(s) {
+  const states = [s.verdict, s.decision?.action, changed(s) && "changed", noted(s) && "note"];
+  return states.filter(Boolean).map((state) => STATES[state][0]).join(", ");
+}
