@@ -1,11 +1,12 @@
 """A document's text and the state of its files at one moment. Blocks, so it runs in a thread."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from dac.errors import DacError
-from dac.evidence.folders import fixed_part, is_other_draft
+from dac.evidence.folders import divide_pattern, is_other_draft
 from dac.evidence.library import Stamp, stamp
 from dac.findings import Problem, Span
 from dac.project import real
@@ -61,19 +62,19 @@ def _is_source(plan: Plan) -> bool:
     path, project = plan.path, plan.project
     return any(part.endswith(".evidence") for part in path.relative_to(project.root).parts) or any(
         project.matches(path, [target])
-        and not is_other_draft(path, project, fixed_part(project.root, target))
+        and not is_other_draft(path, project, divide_pattern(project.root, target)[0])
         for rule in project.rules
         for target in rule.evidence
     )
 
 
 def _links(plan: Plan) -> dict[Span, Path]:
-    evidence = plan.evidence
-    broken = {problem.link for problem in evidence.problems}
-    named = {
-        (file, link): real(path)
-        for (file, link), path in evidence.named.items()
-        if (file, link.span) not in broken and path.exists()
-    }
-    cited = {key: paths[0] for key, paths in evidence.cited.items() if isinstance(paths, tuple)}
-    return {link.span: to for (file, link), to in (named | cited).items() if file == plan.path}
+    links = {}
+    for (file, link), path in plan.evidence.named.items():
+        with suppress(DacError, OSError):
+            if file == plan.path and (found := plan.project.confine(path)).exists():
+                links[link.span] = found
+    for (file, link), paths in plan.evidence.cited.items():
+        if file == plan.path and isinstance(paths, tuple):
+            links[link.span] = paths[0]
+    return links
