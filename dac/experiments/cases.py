@@ -73,6 +73,7 @@ def load_cases(path: Path) -> list[Case]:
     for number, line in _lines(path):
         with _blaming(path, number):
             row = json.loads(line)
+            json.dumps(row, ensure_ascii=False).encode()  # JSON allows what UTF-8 does not.
             if "hallucinated_summary" in row:
                 cases += _halueval(row, number)
             elif "cited_doc_ids" in row:
@@ -148,6 +149,8 @@ def _blaming(path: Path, number: int) -> Iterator[None]:
         if isinstance(error, ValidationError):
             first = error.errors()[0]
             fault = f"`{'.'.join(map(str, first['loc']))}` is wrong. {first['msg']}"
+        elif isinstance(error, UnicodeEncodeError):
+            fault = "it holds half of a Unicode surrogate pair"
         elif isinstance(error, KeyError):
             fault = f"{error} is missing or unknown"
         message = f"{path.name}, line {number}: {fault}. docs/eval.md gives the formats."

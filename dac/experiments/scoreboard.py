@@ -50,7 +50,7 @@ def as_json(
 def as_text(
     experiment: Experiment, settings: Settings, results: Sequence[Result], writing: Run | None
 ) -> str:
-    title = f"{experiment.set}: {len(results[0].ids):,} cases, model {_model(settings)}"
+    title = f"{experiment.set}: n = {len(results[0].ids):,}, model {_model(settings)}"
     if experiment.set != PAIRS:
         title += f", positive = {experiment.positive}"
     runs = ({"articles": writing} if writing else {}) | {r.strategy: r.run for r in results}

@@ -26,6 +26,15 @@ class Request:
         return self.body["messages"][-1]["content"]
 
     @property
+    def material(self):
+        return json.loads(self.prompt)
+
+    @property
+    def fields(self):
+        """The keys that the reply is to have."""
+        return list(self.body["response_format"]["json_schema"]["schema"]["properties"])
+
+    @property
     def text(self):
         """All that the model was told."""
         return "\n".join(message["content"] for message in self.body["messages"])
@@ -47,6 +56,12 @@ def completion(content, finish_reason="stop", **message):
             "usage": {"prompt_tokens": 10, "completion_tokens": 3},
         }
     )
+
+
+def opinion(verdict, *quotations, correction="", reason="So the log says."):
+    """What the chat judge asks for."""
+    fields = {"quotations": quotations, "reason": reason, "correction": correction}
+    return json.dumps(fields | {"verdict": verdict})
 
 
 def failure(status, message, **details):

@@ -83,13 +83,13 @@ def _rule(opinion: Opinion, statement: Statement, hits: Sequence[Hit]) -> Ruling
         return Ruling(Verdict.DOUBTFUL, message, passages)
     where = passages[0].where
     reason = "".join(filter(str.isprintable, shorten(opinion.reason, 300, placeholder="…")))
-    if verdict is Verdict.SUPPORTED:
-        return Ruling(verdict, f"{where}, backs this. {reason}".strip(), passages)
     quoted = " ".join(hit.source.reading(units) for hit, units in found)
     related = set(terms(quoted)) & set(terms(f"{statement.context} {statement.text}"))
     if verdict is Verdict.DOUBTFUL or not related:
         message = f"{where}, leaves this in doubt. {reason}".strip()
         return Ruling(Verdict.DOUBTFUL, message, passages)
+    if verdict is Verdict.SUPPORTED:
+        return Ruling(verdict, f"{where}, backs this. {reason}".strip(), passages)
     fix = minimal_fix(statement.text, opinion.correction, quoted)
     message = f"{where}, says otherwise. {reason}".strip()
     return Ruling(verdict, message, passages, focus=fix.span if fix else None, fix=fix)

@@ -14,6 +14,7 @@ _PUNCTUATION = frozenset(".,;:!?'\"‘’“”…")
 _DASHES = str.maketrans("‐‑–—−", "-----")
 _ELLIPSIS = re.compile(r"\[?(?:\.\.\.|…)\]?")
 _LONGEST_FIX = 12  # Tokens. Anything longer is a rewrite.
+_MOST_CUT = 2  # A correction that is shorter by more may be only a part of the claim.
 
 
 def tokens(text: str) -> list[str]:
@@ -62,6 +63,7 @@ def minimal_fix(claim: str, corrected: str, evidence: str) -> Fix | None:
     old, new = old[before : len(old) - after], new[before : len(new) - after]
     text = corrected[new[0].start() : new[-1].end()]
     invented = set(terms(text)) - set(terms(evidence)) - set(terms(claim))
-    if invented or not before + after or max(len(old), len(new)) > _LONGEST_FIX:
+    rewritten = not before + after or max(len(old), len(new)) > _LONGEST_FIX
+    if invented or rewritten or len(old) - len(new) > _MOST_CUT:
         return None
     return Fix(Span(old[0].start(), old[-1].end()), text)
