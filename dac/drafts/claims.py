@@ -30,7 +30,9 @@ _OPINION = re.compile(
     r"(?:in (?:my|our) (?:opinion|view)|personally|(?:I|we) (?:think|feel|hope|believe|wish))\b",
     re.I,
 )
-_FILE_NAME = re.compile(r"[\w./-]{1,200}\.[a-z]{2,4}\b")
+_REFERENCES = re.compile(r"references|bibliography|works cited", re.I)
+_MARK = re.compile(r"|\[\d{1,3}\]")
+_FILE_NAME = re.compile(r"[\w)]\.[a-z]{2,4}\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,13 +48,17 @@ def divide(
     path: Path, blocks: Sequence[Block], switched_off: Sequence[Span]
 ) -> tuple[list[Claim], list[Skipped]]:
     claims, skipped = [], []
-    before = ""
+    before, references = "", False
     for block in blocks:
         if block.kind in ("code", "maths"):
             continue
+        if block.kind == "heading" and block.prose:
+            references = bool(_REFERENCES.fullmatch(block.prose.text.strip()))
         for span, prose, bare, links in _sentences(block):
-            if any(stretch.overlaps(span) for stretch in switched_off):
+            if is_off(span, switched_off):
                 reason: str | None = "checking is off"
+            elif (references and block.kind == "paragraph") or _only_cites(bare, block, links):
+                reason = "citation"
             else:
                 reason = _not_a_claim(bare, block.kind)
             context = before if _LEANS.search(prose.text) and block.kind != "note" else ""
@@ -66,6 +72,18 @@ def divide(
     return sorted(claims, key=lambda c: c.span), sorted(skipped, key=lambda s: s.span)
 
 
+def is_off(span: Span, switched_off: Sequence[Span]) -> bool:
+    n = bisect_left(switched_off, (span.end,))
+    return n > 0 and switched_off[n - 1].overlaps(span)
+
+
+def _only_cites(text: str, block: Block, links: Sequence[Link]) -> bool:
+    if not links or re.search(r"%|[$€£]", text):
+        return False
+    aside = block.kind == "note" or re.match(r"\(|Sources?:", text)
+    return bool(aside) and len(words(text)) < 8 and not any(k.kind == "key" for k in links)
+
+
 def _sentences(block: Block) -> Iterator[tuple[Span, Prose, str, tuple[Link, ...]]]:
     """Each sentence's place in the draft, its prose, that without code or maths, and its links."""
     text = block.prose.text
@@ -73,12 +91,8 @@ def _sentences(block: Block) -> Iterator[tuple[Span, Prose, str, tuple[Link, ...
     starts = [span.start for span in spans]
     links: list[list[Link]] = [[] for _ in spans]
     for at, link in block.links if spans else []:
-        n = max(bisect_right(starts, at.start) - 1, 0)
-        # "It rose. ([Source](a.pdf))" and "It rose.[^1]" both cite for the sentence before.
-        lead = text[starts[n] : min(at.start, starts[n] + 4)]
-        alone = spans[n].end - at.end < 4 and not lead.strip("([ ")
-        trailing = at.start == at.end == starts[n] and link.kind != "author"
-        links[n - 1 if n and (alone or trailing) else n].append(link)
+        for n in _citing(text, spans, starts, at, link):
+            links[n].append(link)
     letters = list(text)
     for span in block.code + block.maths:
         letters[span.start : span.end] = " " * (span.end - span.start)
@@ -91,6 +105,23 @@ def _sentences(block: Block) -> Iterator[tuple[Span, Prose, str, tuple[Link, ...
                 start, end = min(start, outer.start), max(end, outer.end)
         bare = "".join(letters[span.start : span.end])
         yield Span(start, end), block.prose.cut(span), bare, tuple(dict.fromkeys(cited))
+
+
+def _citing(text: str, spans: Sequence[Span], starts: list[int], at: Span, link: Link) -> range:
+    """The sentences that a link speaks for. A comment in Word may cover several."""
+    first = max(bisect_right(starts, at.start) - 1, 0)
+    if at.end > at.start >= spans[first].end and first + 1 < len(spans):
+        first += 1  # It starts in the space between two.
+    # "It rose. ([Source](a.pdf))" and "It rose.[^1]" both cite for the sentence before.
+    lead = text[starts[first] : min(at.start, starts[first] + 10)]
+    whole = spans[first].end - at.end < 4 and lead.strip("([ ").lower() in ("", "see", "source:")
+    alone = whole and (bool(lead) or len(words(at.of(text)[:100])) < 4)
+    bracketed = lead == "(" and text[at.end : at.end + 1] == ")"
+    mark = at.start == starts[first] and _MARK.fullmatch(text, *at)
+    trailing = (bracketed or mark) and link.kind != "author"
+    if first and (alone or trailing):
+        return range(first - 1, first + alone)
+    return range(first, max(bisect_left(starts, at.end), first + 1))
 
 
 def _not_a_claim(text: str, kind: str) -> str | None:

@@ -1,12 +1,13 @@
 """One file of a draft, divided into sentences."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from dac.drafts import front_matter
-from dac.drafts.claims import Claim, divide
+from dac.drafts.claims import Claim, divide, is_off
 from dac.errors import DacError
 from dac.findings import Problem, Skipped, Span
 from dac.text import formats
@@ -56,21 +57,19 @@ class Draft:
 
     @property
     def citations(self) -> list[Link]:
-        off = self.switched_off
         links = (link for block in self.markup.blocks for _, link in block.links)
-        return [link for link in links if not any(s.contains(link.span) for s in off)]
+        return [link for link in dict.fromkeys(links) if not is_off(link.span, self.switched_off)]
 
 
-def read_draft(path: Path, text: str | None = None) -> Draft:
-    """`text` stands in for the file: an editor's buffer."""
+def read_draft(path: Path, text: str | None = None, macros: dict[str, str] | None = None) -> Draft:
+    """`text` stands in for the file: an editor's buffer. `macros` come from other LaTeX files."""
     if text is None and path.suffix.lower() == ".docx":
         from dac.text import word
 
-        file = word.parse(read_bytes(path, SOURCE_LIMIT), path.name)
-        refuse_past(DRAFT_LIMIT, len(file.text), f"The text of {path.name}")
+        file = word.parse(read_bytes(path, SOURCE_LIMIT), path.name, DRAFT_LIMIT)
         return Draft(path, file.text, file.markup)
     if text is None:
-        if path.suffix and path.suffix.lower() not in DRAFT_SUFFIXES and path.exists():
+        if path.suffix and path.suffix.lower() not in DRAFT_SUFFIXES and os.path.lexists(path):
             raise DacError(
                 f"{path.name} is not a kind of draft that dac reads. "
                 "Save it as Markdown, plain text, LaTeX or Word (.docx).",
@@ -78,5 +77,5 @@ def read_draft(path: Path, text: str | None = None) -> Draft:
             )
         text = read_text(path, DRAFT_LIMIT)
     refuse_past(DRAFT_LIMIT, len(text), path.name)
-    markup = formats.parse(text, path)
+    markup = formats.parse(text, path, macros)
     return Draft(path, text, markup, tuple(front_matter.read(path, text, markup)))

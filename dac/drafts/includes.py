@@ -1,52 +1,77 @@
 """A LaTeX draft that is spread over several files."""
 
+import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from dac.drafts.draft import Draft, read_draft
 from dac.errors import DacError
 from dac.findings import Problem
-from dac.project import Project
+from dac.project import Project, real
 from dac.text.files import DRAFT_LIMIT, read_text, refuse_past
+from dac.text.prose import Link
+
+_MAIN = re.compile(r"^[ \t]*\\documentclass(?!\[[^\]\n]{0,200}\]\{subfiles\})", re.M)
 
 
 def with_parts(
     main: Draft, project: Project, unsaved: Draft | None = None
 ) -> tuple[list[Draft], list[Problem]]:
     """`main` and every file that it takes in, in reading order."""
-    files, problems = {main.path: main}, []
+    files, problems, size = {main.path: main}, [], len(main.text)
     waiting = [(main, link) for link in reversed(main.markup.includes)]
     while waiting:
         parent, link = waiting.pop()
-        name = link.target if link.target.endswith(".tex") else f"{link.target}.tex"
-        places = [main.path.parent / name, parent.path.parent / name]
-        path = next((place for place in places if place.exists()), places[0])
-        if not path.exists() and Path(link.target).suffix not in ("", ".tex"):
+        path = _place(link, main, parent)
+        if not os.path.lexists(path) and Path(link.target).suffix not in ("", ".tex"):
             continue  # A figure or a listing, such as plot.pgf.
         try:
             if (path := project.confine(path)) not in files:
                 files[path] = unsaved if unsaved and unsaved.path == path else read_draft(path)
                 waiting += [(files[path], part) for part in reversed(files[path].markup.includes)]
+                size += len(files[path].text)
         except DacError as error:
             problems.append(Problem(error.code, str(error), path, link=(parent.path, link.span)))
-        refuse_past(DRAFT_LIMIT, sum(len(file.text) for file in files.values()), main.path.name)
-    return list(files.values()), problems
+        refuse_past(DRAFT_LIMIT, size, f"{main.path.name}, with its parts,")
+    return _sharing_definitions(list(files.values()), project), problems
+
+
+def _place(link: Link, main: Draft, parent: Draft) -> Path:
+    name = link.target.replace("\0", "").removesuffix(".tex") + ".tex"
+    places = [main.path.parent / name, parent.path.parent / name]
+    return next(filter(os.path.lexists, places), places[0])
+
+
+def _sharing_definitions(files: list[Draft], project: Project) -> list[Draft]:
+    """A figure is often a macro, defined in one file and printed in another."""
+    main, macros, bibliographies = files[0], dict[str, str](), []
+    for link in main.markup.preambles:
+        with suppress(DacError):  # It may well be one of TeX's own files.
+            preamble = read_draft(project.confine(_place(link, main, main))).markup
+            macros |= preamble.macros
+            bibliographies += [replace(named, span=link.span) for named in preamble.bibliographies]
+    for file in files:
+        macros |= file.markup.macros
+    files = [
+        read_draft(file.path, file.text, macros) if file.markup.undefined & macros.keys() else file
+        for file in files
+    ]
+    files[0].markup.bibliographies += bibliographies
+    return files
 
 
 def possible_mains(part: Draft, top: Path | None = None) -> Iterator[Path]:
     """The files that may take `part` in: the one it names, then those in or above its folder."""
-    if part.path.suffix != ".tex" or "\\documentclass" in part.text:
+    if part.path.suffix.lower() != ".tex" or _MAIN.search(part.text):
         return
-    if named := re.search(r"(?im)^%\s*!\s*TEX\s+root\s*=\s*(.*\S)", part.text):
-        yield part.path.parent / named[1]
+    if named := re.search(r"(?im)^% *! *TEX +root *=([^\0\r\n]{1,500})", part.text):
+        yield part.path.parent / named[1].strip()
     for folder in part.path.parents[:3]:
-        if top and not folder.is_relative_to(top):
-            return
         for path in sorted(folder.glob("*.tex")):
-            try:
-                inside = top is None or path.resolve().is_relative_to(top)
-                if inside and "\\documentclass" in read_text(path, DRAFT_LIMIT):
+            with suppress(DacError):  # Not this draft's concern.
+                inside = top is None or real(path).is_relative_to(top)
+                if inside and _MAIN.search(read_text(path, DRAFT_LIMIT)):
                     yield path
-            except DacError:
-                continue  # Not this draft's concern.

@@ -1,6 +1,7 @@
 """From citation keys to the files that a bibliography names for them."""
 
 import json
+import logging
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -12,6 +13,9 @@ from dac.evidence.library import Stamp, stamp
 from dac.text.files import SOURCE_LIMIT, read_text
 from dac.text.links import SOURCE_SUFFIXES
 
+# One that is not escaped, and ends neither a drive letter nor the scheme of a URL.
+_COLON = re.compile(r"(?<!\\)(?!(?<=^[A-Za-z]):[\\/]|(?<=[:/][A-Za-z]):[\\/]|://):")
+
 
 def read(path: Path) -> dict[str, list[str]]:
     """Each key, in lower case, with its files as the bibliography spells them."""
@@ -21,21 +25,33 @@ def read(path: Path) -> dict[str, list[str]]:
 @lru_cache(maxsize=16)
 def _read(path: Path, _: Stamp) -> dict[str, list[str]]:
     text = read_text(path, SOURCE_LIMIT)
-    fields = _csl(text, path) if path.suffix.lower() == ".json" else _bibtex(text)
-    return {key.lower(): list(files(field)) for key, field in fields.items()}
+    if path.suffix.lower() in (".json", ".csljson"):
+        fields = _csl(text, path)
+    elif path.suffix.lower() in (".bib", ".bibtex", ".biblatex"):
+        fields = _bibtex(text)
+    else:
+        fields = {}  # Its keys may still have files named after them.
+    library = re.search(r"jabref-meta: fileDirectory:([^;\r\n]{1,500});", text)
+    homes = ["", f"{library[1]}/"] if library else [""]
+    return {
+        key.lower(): [home + name for name in files(field) for home in homes]
+        for key, field in fields.items()
+    }
 
 
 def _bibtex(text: str) -> dict[str, str]:
     from bibtexparser.entrypoint import parse_string
+    from bibtexparser.model import Entry
 
-    return {
-        entry.key: ";".join(
-            str(field.value)
-            for field in entry.fields
-            if field.key.lower() in ("file", "pdf", "local-url")
-        )
-        for entry in parse_string(text).entries
-    }
+    # It logs each broken entry. One that is cited gets a warning of ours.
+    logging.getLogger("bibtexparser").setLevel(logging.ERROR)
+    library = parse_string(text)
+    repeated = [block.ignore_error_block for block in library.failed_blocks]
+    fields: dict[str, str] = {}
+    for entry in (entry for entry in [*library.entries, *repeated] if isinstance(entry, Entry)):
+        values = [f.value for f in entry.fields if f.key.lower() in ("file", "pdf", "local-url")]
+        fields[entry.key] = fields.get(entry.key) or ";".join(str(v).strip('"') for v in values)
+    return fields
 
 
 def _csl(text: str, path: Path) -> dict[str, str]:
@@ -52,12 +68,9 @@ def _csl(text: str, path: Path) -> dict[str, str]:
 def files(field: str) -> Iterator[str]:
     """The paths in `path`, or in Zotero's and JabRef's `title:path:type`, between semicolons."""
     for attachment in re.split(r"(?<!\\);", field):
-        attachment = attachment.strip()
-        if attachment.startswith("file://"):
-            attachment = unquote(attachment.removeprefix("file://"))
-        parts = re.split(r"(?<!\\):(?![\\/][^:])|(?<!\\)(?<!\b[A-Za-z]):", attachment)
-        path = parts[1] if len(parts) > 2 or (len(parts) == 2 and not parts[0]) else ":".join(parts)
-        path = re.sub(r"\\([:;_&%#$\\])", r"\1", path.replace("$\\backslash$", "/"))
-        path = re.sub(r"[\\/]+", "/", path).replace("{", "").replace("}", "")
-        if Path(path).suffix.lower() in SOURCE_SUFFIXES:
-            yield path
+        for part in reversed(_COLON.split(attachment.replace("$\\backslash$:", "\\:"))):
+            path = re.sub(r"\\([:;_&%#$\\])|[{}]", r"\1", part).strip().replace("\\", "/")
+            if re.match(r"https?://", path) or Path(path).suffix.lower() not in SOURCE_SUFFIXES:
+                continue
+            yield unquote(path[7:]) if path.startswith("file://") else path
+            break

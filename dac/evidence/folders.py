@@ -1,14 +1,19 @@
 """Which files in a folder or under a pattern are sources, and which are drafts."""
 
+# ruff: noqa: PTH111, PTH112  # Unlike Path's methods, these do not raise on a name that is too long.
+
 import os
 import re
 from collections.abc import Iterator
+from itertools import filterfalse, takewhile
 from pathlib import Path
 
 from wcmatch import glob
+from wcmatch._wcparse import PatternLimitException
 
 from dac.drafts.draft import DRAFT_SUFFIXES
-from dac.project import GLOB, Project
+from dac.errors import DacError, cause
+from dac.project import GLOB, Project, real
 from dac.text.plain import front_matter
 
 _IMAGES = frozenset(".png .jpg .jpeg .gif .svg .webp .bmp .tif .tiff .ico .eps .heic".split())
@@ -26,45 +31,72 @@ def evidence_folder(draft: Path) -> Path:
     return draft.with_name(f"{draft.stem}.evidence")
 
 
+def has_evidence_folder(draft: Path) -> bool:
+    return os.path.isdir(evidence_folder(draft))
+
+
 def is_image(path: Path) -> bool:
     return path.suffix.lower() in _IMAGES
 
 
+def join(base: Path, target: str) -> Path:
+    """A path as a writer may spell it, on any system."""
+    target = re.sub(r"[\0\ud800-\udc7f\udd00-\udfff]", "", target.replace("\\", "/"))
+    return Path(os.path.normpath(base / os.path.expanduser(target)))
+
+
 def is_pattern(target: str) -> bool:
-    return glob.is_magic(target, flags=GLOB)
+    return glob.is_magic(target.replace("\\", "/"), flags=GLOB)
 
 
-def fixed_part(base: Path, pattern: str) -> Path:
-    """The folder that a pattern starts from."""
-    for part in Path(pattern).parts:
-        if is_pattern(part):
-            break
-        base /= part
-    return Path(os.path.normpath(base))
+def divide_pattern(base: Path, pattern: str) -> tuple[Path, str]:
+    """The folder that a pattern starts from, and the rest of it."""
+    parts = pattern.replace("\\", "/").split("/")
+    fixed = list(takewhile(lambda part: not is_pattern(part), parts))
+    return join(base, "".join(f"{part}/" for part in fixed)), "/".join(parts[len(fixed) :])
+
+
+def matching(folder: Path, pattern: str) -> list[Path]:
+    found = []
+    try:
+        for name in glob.iglob(pattern, root_dir=folder, flags=GLOB):
+            if not join(folder, name).is_relative_to(folder):
+                raise ValueError("it leads out of its folder")
+            if not any(map(_LEFTOVERS.search, Path(name).parts)):
+                found.append(folder / name)
+    except (PatternLimitException, RecursionError, ValueError, re.error) as error:
+        message = f"The pattern {pattern[:100]} cannot be used: {cause(error)}. Simplify it."
+        raise DacError(message, "bad-pattern") from error
+    return sorted(found)
 
 
 def walk(folder: Path) -> Iterator[Path]:
-    """The visible files. A folder that cannot be listed is given too, so that it gets reported."""
-    seen = set()
-    unlisted: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=unlisted.append, followlinks=True):
-        if (place := os.path.realpath(parent)) in seen:
-            folders.clear()
+    """The visible files. The caller decides on folders that lie elsewhere or cannot be listed."""
+    top = real(folder)
+    waiting, seen = [folder], set()
+    while waiting:
+        parent = waiting.pop()
+        if (place := real(parent)) in seen:
             continue
         seen.add(place)
-        if Path(parent) != folder and not Path(place).is_relative_to(os.path.realpath(folder)):
-            folders.clear()
-            yield Path(parent)  # A link that leads elsewhere: the caller says whether to follow.
+        if not place.is_relative_to(top) or is_unlistable(parent):
+            yield parent
             continue
-        folders[:] = sorted(name for name in folders if not _LEFTOVERS.search(name))
-        yield from (Path(parent, name) for name in sorted(names) if not _LEFTOVERS.search(name))
-    yield from (Path(error.filename) for error in unlisted)
+        names = {path.name for path in parent.iterdir()}
+        # A browser saves the scripts and frames of page.html in page_files.
+        names -= {re.sub(r"\.html?$", "_files", n) for n in names if n.endswith((".html", ".htm"))}
+        paths = [parent / name for name in sorted(names) if not _LEFTOVERS.search(name)]
+        waiting += filter(os.path.isdir, reversed(paths))
+        yield from filterfalse(os.path.isdir, paths)
 
 
-def matching(base: Path, pattern: str) -> Iterator[Path]:
-    for name in sorted(glob.iglob(pattern, root_dir=base, flags=GLOB)):
-        if not _LEFTOVERS.search(Path(name).name):
-            yield base / name
+def is_unlistable(path: Path) -> bool:
+    return os.path.isdir(path) and not os.access(path, os.R_OK | os.X_OK)
+
+
+def unlistable(folder: Path) -> DacError:
+    message = f"The folder {folder.name} cannot be opened. Check its permissions."
+    return DacError(message, "unreadable")
 
 
 def _head(path: Path) -> bytes:
@@ -85,11 +117,11 @@ def is_other_draft(path: Path, project: Project, found_under: Path) -> bool:
     """Whether a file met in a linked folder is a draft in its own right."""
     if path.suffix.lower() not in DRAFT_SUFFIXES:
         return False
-    if evidence_folder(path).is_dir():
+    if has_evidence_folder(path):
         return True
     # `match = "**/*.md"` does not make drafts of the notes in sources/; the nearer pattern wins.
     for pattern in (pattern for rule in project.rules for pattern in rule.match):
-        nearer = fixed_part(project.root, pattern).is_relative_to(found_under)
+        nearer = divide_pattern(project.root, pattern)[0].is_relative_to(found_under)
         if nearer and project.matches(path, [pattern]):
             return True
     head = _head(path).decode("utf-8-sig", "replace")

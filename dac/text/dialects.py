@@ -13,18 +13,20 @@ _KEY = r"(?<![\w.\\/])-?@(?:\{([^{}\s]+)\}|(\w+(?:[:.#$%&+?<>~/-]\w+)*))"
 _CROSS_REFERENCE = re.compile(r"(fig|tbl|sec|eq|lst|thm)[-:]")
 _SYNTAX = re.compile(
     r"""
-    (?P<code>^[ ]{0,3}(?P<fence>`{3,}|~{3,})(?s:.*?)(?:^[ ]{0,3}(?P=fence)|\Z)
+    (?P<code>^[ ]{0,3}(?P<fence>`{3,}+(?!.*`)|~{3,}+)(?s:.*?)(?:^[ ]{0,3}(?P=fence)|\Z)
         | (?<!`)(?P<ticks>`{1,3})[^`\n]+(?P=ticks)
         | \]\([^()\s]*\))
     | (?P<line>^:::.*                                               # Pandoc and Quarto divs
-        | ^(?:import\s.*(?:from\s+)?['"][^'"\n]*['"];?|export\s+(?:const|default|function)\b.*)\r?$
+        | ^(?:import[ ].{0,500}['"][^'"\n]*['"];?|export\s+(?:const|default|function)\b.*)\r?$
         | (?<=^>[ ])\[![\w-]+\][+-]?.*)                             # Obsidian call-outs
-    | (?P<comment>%%(?s:.{0,5000}?)%% | \{/\*(?s:.{0,5000}?)\*/\})  # Obsidian and MDX comments
+    | (?P<comment>(?<!\d)%%(?s:.{0,5000}?)%%                        # Obsidian comments
+        | \{/\*(?s:(?!\{/\*).){0,5000}?\*/\})                       # MDX comments
     | (?P<note>\^\[(?:[^\[\]]|\[[^\[\]]*\]){1,1000}\])
-    | (?P<citation>(?<![\[!])\[[^\[\]@]{0,200}(?<![\w.\\/])@[^\[\]]{1,500}\](?![(\[]))
+    | (?P<citation>(?<![\[!])\[[^\[\]@]{0,200}(?<![\w.\\/])@[^\[\]]{1,500}\](?!\(|\[[^@^]))
     | (?P<key>(?<![\w.\\/\[])@\w+(?:[:.-]\w+)*(?:[ ]\[p[^\[\]]{1,30}\])?)
     | \{\{<[^<>]{0,500}>\}\}                                        # Quarto shortcodes
-    | (?<=[\])`])\{[.#][^{}\n]{0,200}\}                             # Attributes
+    | (?:\]|(?<=[)`]))\{[.#][^{}\n]{0,200}\}                        # Attributes
+    | \[(?=[^\[\]]{1,200}\]\{[.#][^{}\n]{0,200}\})                  # The spans that they dress
     | (?<=\S[ ])\^[A-Za-z0-9-]{1,40}(?=\r?$)                        # Obsidian block names
     | ==(?=[^\s=]) (?<![\w=]==) | (?<=[^\s=])==(?![\w=])            # Highlights
     """,
@@ -47,7 +49,8 @@ def mask(text: str, markup: Markup) -> tuple[str, dict[int, list[Link]]]:
         elif match["note"]:
             targets = re.findall(r"\]\(([^()\s]+)\)", match[0])
             linked = [link for target in targets if (link := link_to(target, span))]
-            marks[span.start] = linked + _keys(match[0], span) or files_named(match[0][2:], span)
+            named = [] if linked else files_named(match[0][2:-1], span)
+            marks[span.start] = linked + named + _keys(match[0], span)
         elif match["citation"]:
             marks[span.start] = _keys(match[0], span)
         elif match["key"]:

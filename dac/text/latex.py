@@ -1,107 +1,34 @@
 """LaTeX, read as the typeset page would be."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
-from functools import cache
+from collections import ChainMap
+from collections.abc import Iterable, MutableMapping
+from dataclasses import replace
 from typing import Any
 
-from pylatexenc import latex2text, latexwalker
-from pylatexenc.latexwalker import (
-    LatexCharsNode,
-    LatexCommentNode,
-    LatexEnvironmentNode,
-    LatexGroupNode,
-    LatexMacroNode,
-    LatexMathNode,
-    LatexSpecialsNode,
-)
-from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
+from pylatexenc import latexwalker as tex
 
 from dac.findings import Span
-from dac.text.links import files_named, link_to, page_in
-from dac.text.prose import Block, Link, Markup
+from dac.text import latex_syntax as syntax
+from dac.text.links import cited_in_note, link_to, page_in
+from dac.text.prose import Block, Grid, Link, Markup, raised
 
-_CITES = """cite citep citealp citeyearpar parencite autocite footcite footcitetext smartcite
-    supercite Cite Citep Parencite Autocite citeyear""".split()
-_NAMED_CITES = "citet Citet citealt citeauthor textcite Textcite".split()
-_HEADINGS = "part chapter section subsection subsubsection paragraph subparagraph".split()
-_REFERENCES = "ref eqref pageref autoref cref Cref".split()
-_QUANTITIES = {"SI": "[{{", "qty": "[{{", "num": "[{", "si": "[{", "unit": "[{"}
-_RANGES = {"SIrange": "[{{{", "qtyrange": "[{{{", "numrange": "[{{"}
-_INCLUDES = ["input", "include", "subfile"]
-_BIBLIOGRAPHIES = ["bibliography", "addbibresource"]
-# Macros whose arguments are no part of the prose.
-_SILENT = {
-    **dict.fromkeys(["label", "index", "nocite", "bibliographystyle", "pagestyle", "color"], "{"),
-    **dict.fromkeys(["thanks", "date", "keywords", "thispagestyle", "cline", "email"], "{"),
-    **dict.fromkeys(["includegraphics", "usepackage", "documentclass", "todo", "author"], "*[{"),
-    **dict.fromkeys(["vspace", "hspace", "title", "affiliation", "cmidrule"], "*[{"),
-    **dict.fromkeys(["newcommand", "renewcommand", "providecommand"], "*{[[{"),
-    **dict.fromkeys(["newenvironment", "renewenvironment"], "*{[[{{"),
-    **dict.fromkeys(["setlength", "setcounter", "addtolength", "DeclareMathOperator"], "*{{"),
-}
-_LAST_ARGUMENT = {"textcolor": "[{{", "multicolumn": "{{{", "multirow": "{{{", "caption": "*[{"}
-_MATHS = re.compile(r"(equation|align|alignat|gather|multline|eqnarray|displaymath|math)\*?")
-_CODE = re.compile(r"verbatim|lstlisting|minted|comment|tikzpicture|algorithmic|thebibliography")
-_TABLES = {"tabular": "[{", "tabularx": "{{", "tabular*": "{{", "longtable": "[{"}
-_UNITS = dict(
-    pair.split(">")
-    for pair in """percent>% kilo>k milli>m micro>µ centi>c nano>n mega>M giga>G metre>m meter>m
-    gram>g kilogram>kg litre>l liter>l second>s minute>min hour>h day>days celsius>°C
-    degreeCelsius>°C degree>° kelvin>K watt>W hertz>Hz joule>J volt>V pascal>Pa tonne>t mole>mol
-    byte>B per>/ squared>² cubed>³""".split()
-)
-_SYMBOLS = {"%": "%", "&": "&", "$": "$", "#": "#", "_": "_", ",": " ", " ": " ", "-": "", "@": ""}
-_TYPED = {"~": " ", "``": "“", "''": "”", "--": "–", "---": "—"}
-# The parser would read on inside these, and take a % for a comment or a $ for maths.
-_RAW = re.compile(
-    r"(?P<keep>\\[\\%]|%[^\r\n]*)"
-    r"|\\begin\{(?P<name>lstlisting|minted|comment|Verbatim)\}.*?(?:\\end\{(?P=name)\}|\Z)"
-    r"|\\iffalse\b.*?(?:\\fi\b|\Z)|(?P<url>\\(?:url|href)\{[^{}]*\})|(?P<def>\\def)(?=\\)",
-    re.S,
-)
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n\s*")
+_SIGN = re.compile("|".join(re.escape(s) + r"(?![a-z])" * s[-1].isalpha() for s in syntax.SIGNS))
+# The parser cannot describe these arguments, so they are read from the text.
+_KEYS = re.compile(r"\*?\s{0,9}(?:\[([^\[\]]{0,500})\]\s{0,9}){0,2}\{([^{}]{0,2000})\}")
+_FILE = re.compile(r"\s{0,9}(?:\{([^{}]{0,500})\}|(?<= )([\w./-]+))")
+_VERBATIM = re.compile(r"\*?(?:\{([^{}]{0,500})\}|([^\w\s])(.{0,500}?)\2)")
+_DEFINED = re.compile(r"\\([A-Za-z@]+)([^{}]{0,40})(?=\{)")
+_MACRO_LENGTH = 200  # Macros that use each other could otherwise print without end.
 
 
-@cache
-def _context() -> Any:
-    specs = {
-        **dict.fromkeys(_CITES + _NAMED_CITES, "*[[{"),
-        **dict.fromkeys(_HEADINGS + _REFERENCES + _INCLUDES + _BIBLIOGRAPHIES, "*[{"),
-        **{"href": "{{", "url": "{", "footnote": "[{", "item": "[", "enquote": "{"},
-        **_QUANTITIES,
-        **_RANGES,
-        **_SILENT,
-        **_LAST_ARGUMENT,
-    }
-    environments = {**_TABLES, "minipage": "[{", "wrapfigure": "[{{", "multicols": "{"}
-    context = latexwalker.get_default_latex_context_db()
-    context.add_context_category(
-        "dac",
-        prepend=True,
-        macros=[MacroSpec(*spec) for spec in specs.items()],
-        environments=[EnvironmentSpec(*spec) for spec in environments.items()],
-    )
-    return context
-
-
-@cache
-def _converter() -> Any:
-    return latex2text.LatexNodes2Text()
-
-
-def _defuse(match: re.Match[str]) -> str:
-    if match["url"]:
-        return re.sub(r"[%$]", "x", match[0])
-    return match["keep"] or match["def"] or " " * len(match[0])
-
-
-def parse(text: str) -> Markup:
-    safe = re.sub(r"\r(?!\n)", "\n", _RAW.sub(_defuse, text))
-    walker = latexwalker.LatexWalker(safe, latex_context=_context(), tolerant_parsing=True)
-    nodes = walker.get_latex_nodes()[0]
-    parser = _Parser(text)
-    parser.preamble = any(getattr(n, "environmentname", "") == "document" for n in nodes)
+def parse(text: str, macros: dict[str, str] | None = None) -> Markup:
+    """`macros` are those that the other files of the document define."""
+    text = syntax.visible(text)
+    nodes = syntax.nodes(text)
+    whole = any(getattr(node, "environmentname", "") == "document" for node in nodes)
+    parser = _Parser(text, macros or {}, preamble=whole)
     parser.walk(nodes)
     return parser.markup
 
@@ -111,67 +38,71 @@ def _span(node: Any) -> Span:
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, macros: MutableMapping[str, str], *, preamble: bool) -> None:
         self.markup = Markup()
-        self.preamble = False
         self._text = text
+        self._inherited = macros
+        self._preamble = preamble
         self._block: Block | None = None
         self._kind: Any = "paragraph"
-        self._defining = False
-        self._macros: dict[str, str] = {}
-        self._row_start = 0
+        self._done = 0  # The text up to here was read as the arguments of a macro.
+        self._defining: str | None = None
+        self._grid: Grid = []
+        self._width = 1  # Of the current cell.
 
     @property
     def _current(self) -> Block:
         if self._block is None:
             self._block = Block(self._kind)
-            if not self.preamble:
+            if not self._preamble:
                 self.markup.blocks.append(self._block)
         return self._block
 
     def walk(self, nodes: Iterable[Any]) -> None:
         for node in filter(None, nodes):
-            if self._defining:  # After \def, up to the end of its body.
-                self._defining = not isinstance(node, LatexGroupNode)
-            elif isinstance(node, LatexCharsNode):
-                self._characters(_span(node))
-            elif isinstance(node, LatexCommentNode):
-                self._comment(node)
-            elif isinstance(node, LatexGroupNode):
-                self._wrapped(node, node.nodelist)
-            elif isinstance(node, LatexMathNode):
+            span = _span(node)
+            if isinstance(node, tex.LatexCharsNode):
+                self._characters(Span(max(span.start, self._done), span.end))
+            elif span.start < self._done:
+                continue
+            elif isinstance(node, tex.LatexGroupNode):
+                self._group(node)
+            elif isinstance(node, tex.LatexMathNode):
                 self._maths(node, inline=node.displaytype == "inline")
-            elif isinstance(node, LatexEnvironmentNode):
+            elif isinstance(node, tex.LatexEnvironmentNode):
                 self._environment(node)
-            elif isinstance(node, LatexMacroNode):
-                self._macro(node)
-            elif isinstance(node, LatexSpecialsNode):
+            elif isinstance(node, tex.LatexSpecialsNode):
                 if node.specials_chars == "&" and self._kind == "cell":
                     self._end_cell()
                 else:
-                    self._current.prose.put(_TYPED.get(node.specials_chars, " "), _span(node))
+                    self._current.prose.put(syntax.TYPED.get(node.specials_chars, " "), span)
+            else:
+                (self._comment if isinstance(node, tex.LatexCommentNode) else self._macro)(node)
+                # Both take the white space after them, and with it perhaps a blank line.
+                end = span.start + len(span.of(self._text).rstrip())
+                if re.match(r"[ \t\r]*\n[ \t\r]*\n", self._text[end : span.end + 80]):
+                    self._block = None
 
     def _characters(self, span: Span) -> None:
         at = span.start
-        for gap in re.compile(r"(?:\r\n|\r(?!\n)|\n)[ \t]*[\r\n]\s*").finditer(self._text, *span):
-            self._copy(Span(at, gap.start()))
+        for gap in _BLANK_LINE.finditer(self._text, *span):
+            self._current.prose.copy(self._text, Span(at, gap.start()))
             self._block, at = None, gap.end()
-        self._copy(Span(at, span.end))
-
-    def _copy(self, span: Span) -> None:
-        at = span.start
-        for raw in _RAW.finditer(self._text, *span):
-            self._current.prose.copy(self._text, Span(at, raw.start()))
-            at = raw.end()
-        self._current.prose.copy(self._text, Span(at, span.end))
+        if at < span.end:
+            self._current.prose.copy(self._text, Span(at, span.end))
 
     def _comment(self, node: Any) -> None:
         span = Span(node.pos, node.pos + 1 + len(node.comment.rstrip()))
         self.markup.comments.append(span)
         if match := re.compile(r"%+\s*evidence:\s*(.+)", re.I).match(self._text, *span):
             self.markup.evidence.append(Link("path", match[1], Span(*match.span(1))))
-        if re.match(r"[ \t]*[\r\n]", self._text[_span(node).end : _span(node).end + 80]):
-            self._block = None  # The comment took the first line end of a blank line with it.
+
+    def _group(self, node: Any) -> None:
+        if (name := self._defining) is None:
+            self._wrapped(node, node.nodelist)
+        else:
+            self._defining = None
+            self._define(name, node)
 
     def _wrapped(self, node: Any, children: Iterable[Any]) -> None:
         block = self._current
@@ -185,147 +116,178 @@ class _Parser:
         self.walk(children)
         self._kind, self._block = outer, None
 
+    def _printed(self, argument: Any) -> str:
+        """How an argument reads, without adding it to the page."""
+        parser = _Parser(self._text, ChainMap(self.markup.macros, self._inherited), preamble=False)
+        parser.walk([argument])
+        self.markup.undefined |= {n for n in parser.markup.undefined if n not in self.markup.macros}
+        return " ".join(block.prose.text for block in parser.markup.blocks)
+
+    def _define(self, name: str, body: Any) -> None:
+        self.markup.macros[name] = self._printed(body)[:_MACRO_LENGTH]
+
     def _maths(self, node: Any, *, inline: bool) -> None:
-        if not node.nodelist or self.preamble:
+        children = list(filter(None, node.nodelist or []))
+        if not children or self._preamble:
             return
-        inner = Span(node.nodelist[0].pos, _span(node.nodelist[-1]).end)
+        inner = Span(children[0].pos, _span(children[-1]).end)
         block = self._current if inline else Block("maths")
         if not inline:
             self.markup.blocks.append(block)
         start, at = len(block.prose), inner.start
-        signs = {r"\%": "%", "{,}": ",", r"\,": " ", r"\times": "×", r"\cdot": "·", r"\pm": "±"}
-        signs |= {r"\approx": "≈", r"\sim": "~", "&": ""}
-        pattern = re.compile(r"\\[%,]|\{,\}|&|\\(?:times|cdot|pm|approx|sim)(?![a-z])")
-        for sign in pattern.finditer(self._text, *inner):
+        for sign in _SIGN.finditer(self._text, *inner):
             block.prose.copy(self._text, Span(at, sign.start()))
-            block.prose.put(signs[sign[0]], Span(*sign.span()))
+            block.prose.put(syntax.SIGNS[sign[0]], Span(*sign.span()))
             at = sign.end()
         block.prose.copy(self._text, Span(at, inner.end))
         block.maths.append(block.since(start))
         block.wrappers.append((block.since(start), _span(node)))
 
     def _environment(self, node: Any) -> None:
-        name = node.environmentname
-        if _MATHS.fullmatch(name):
+        name, children = node.environmentname, list(filter(None, node.nodelist or []))
+        if syntax.MATHS.fullmatch(name):
             self._maths(node, inline=False)
         elif name == "document":
-            self.preamble = False
-            self._apart("paragraph", node.nodelist)
-            self.preamble = True
-        elif name in _TABLES and node.nodelist:
-            self.markup.grids.append([(Span(0, 0), [])])
-            self._row_start = node.nodelist[0].pos
-            outer, self._kind, self._block = self._kind, "cell", None
-            self.walk(node.nodelist)
-            self._end_row(_span(node.nodelist[-1]).end)
-            self._kind = outer
-        elif not _CODE.match(name):
-            self._apart("paragraph", node.nodelist)
+            self._preamble = False
+            self._apart("paragraph", children)
+            self._preamble = True
+        elif name in syntax.TABLES and children and self._kind == "cell":
+            self._kind = "paragraph"  # A table in a cell only breaks its lines.
+            self.walk(children)
+            self._kind = "cell"
+        elif name in syntax.TABLES and children and not self._preamble:
+            outer = self._kind, self._grid
+            self._kind, self._block = "cell", None
+            self._grid = [(Span(children[0].pos, children[0].pos), [])]
+            self.walk(children)
+            self._end_row(Span(_span(children[-1]).end, _span(node).end))
+            self.markup.grids.append(self._grid[:-1])
+            self._kind, self._grid = outer
+        else:
+            self._apart("paragraph", children)
 
     def _end_cell(self) -> None:
-        self.markup.grids[-1][-1][1].append(self._current.prose.text.strip())
-        self._block = None
+        self._grid[-1][1].extend([self._current.prose.text.strip(), *[""] * (self._width - 1)])
+        self._block, self._width = None, 1
 
-    def _end_row(self, end: int) -> None:
+    def _end_row(self, ending: Span) -> None:
         self._end_cell()
-        grid = self.markup.grids[-1]
-        raw = self._text[self._row_start : end]
-        rules = re.match(r"(?:\s|\\\\|\\(?:hline|\w+rule))*", raw)
-        start = self._row_start + (rules.end() if rules else 0)
-        grid[-1] = (Span(start, max(start, self._row_start + len(raw.rstrip()))), grid[-1][1])
-        grid.append((Span(end, end), []))
-        self._row_start = end
+        (start, _), cells = self._grid.pop()
+        raw = self._text[start : ending.start].rstrip()
+        bare = re.sub(r"^(?:\s|\\(?:hline|[a-z]+rule))*", "", raw)
+        self._grid.append((Span(start + len(raw) - len(bare), start + len(raw)), cells))
+        self._grid.append((Span(ending.end, ending.end), []))
 
     def _macro(self, node: Any) -> None:
         name, span = node.macroname, _span(node)
         arguments = [a for a in (node.nodeargd.argnlist if node.nodeargd else []) if a]
         inner = [self._inside(a) for a in arguments if _span(a).of(self._text) != "*"]
-        if name == "def":
-            self._defining = True
-        elif name in _SILENT:
-            if name.endswith("command") and len(inner) == 2:
-                self._macros[inner[0].lstrip("\\")] = self._plain(inner[1])
-        elif name == "\\" and self._kind == "cell":
-            self._end_row(span.start)
+        if name in syntax.SILENT or self._read_raw(name, span):
+            return
+        if name in syntax.DEFINITIONS:
+            if len(inner) == 2:  # One with parameters is left to print its arguments.
+                self._define(inner[0].lstrip("\\"), arguments[-1])
+        elif name in ("\\", "tabularnewline") and self._kind == "cell":
+            self._end_row(span)
         elif name in ("item", "par"):
             self._block = None
-        elif name in _HEADINGS:
-            self._apart("heading", arguments[-1:])
-        elif name == "caption":
-            self._apart("paragraph", arguments[-1:])
+        elif name in syntax.HEADINGS or name == "caption":
+            self._apart("paragraph" if name == "caption" else "heading", arguments[-1:])
         elif not (inner and self._pointer(node, arguments, inner)):
-            reading = self._reading(node, inner)
-            if reading is None:
+            if name == "multicolumn" and inner and re.fullmatch(r"[1-9]\d?", inner[0], re.A):
+                self._width = int(inner[0])
+            if (reading := self._reading(node, arguments, inner)) is None:
                 self._wrapped(node, arguments[-1:])
             else:
                 self._current.prose.put(reading, span)
 
-    def _pointer(self, node: Any, arguments: list[Any], inner: list[str]) -> bool:
-        """Take in a macro that points at another file, if this is one."""
-        name, span = node.macroname, _span(node)
-        names = [part.strip() for part in inner[-1].split(",") if part.strip()]
-        if name in _INCLUDES:
-            self._block = None
-            self.markup.includes += [Link("path", n, span) for n in names if not self.preamble]
-        elif name in _BIBLIOGRAPHIES:
-            files = (n if n.endswith((".bib", ".json")) else f"{n}.bib" for n in names)
-            self.markup.bibliographies += [Link("path", file, span) for file in files]
-        elif name in _CITES or name in _NAMED_CITES:
-            if name in _NAMED_CITES:
-                self._current.prose.put("the authors", span)
-            note = inner[-2] if len(inner) > 1 else ""
-            for key in names:
-                page = page_in(f"p. {note}" if note.isdigit() else note)
-                self._current.mark(Link("key", key, span, page))
-        elif name in ("href", "url"):
-            start = len(self._current.prose)
-            self._wrapped(node, arguments[1:])
-            if link := link_to(inner[0].removeprefix("run:").replace("\\#", "#"), span):
-                self._current.links.append((self._current.since(start), link))
-        elif name == "footnote":
-            host, first = self._current, len(self.markup.blocks)
-            self._apart("note", arguments[-1:])
-            notes, self._block = self.markup.blocks[first:], host
-            links = [link for note in notes for _, link in note.links]
-            for link in links or files_named(" ".join(n.prose.text for n in notes), span):
-                host.mark(link)
+    def _read_raw(self, name: str, span: Span) -> bool:
+        """Take in a macro whose arguments the parser has left in the text, if this is one."""
+        if name in syntax.CITES or name in syntax.NAMED_CITES:
+            self._cite(name, span)
+        elif name in syntax.INCLUDES and (match := _FILE.match(self._text, span.end)):
+            link = Link("path", (match[1] or match[2] or "").strip(), Span(span.start, match.end()))
+            (self.markup.preambles if self._preamble else self.markup.includes).append(link)
+            self._block, self._done = None, match.end()
+        elif name in ("verb", "lstinline") and (match := _VERBATIM.match(self._text, span.end)):
+            block, self._done = self._current, match.end()
+            start = len(block.prose)
+            block.prose.put(match[1] or match[3] or "", Span(span.start, match.end()))
+            block.code.append(block.since(start))
+        elif name == "def" and (match := _DEFINED.match(self._text, span.end)):
+            self._defining, self._done = "" if "#" in match[2] else match[1], match.end()
         else:
             return False
         return True
 
-    def _reading(self, node: Any, inner: list[str]) -> str | None:
+    def _cite(self, name: str, span: Span) -> None:
+        cited, end = [], span.end
+        while match := _KEYS.match(self._text, end):
+            note, end = (match[1] or "").strip(), match.end()
+            page = page_in(f"p. {note}" if note[:1].isdigit() else note)
+            cited += [(key.strip(), page) for key in re.sub("%.*", "", match[2]).split(",")]
+            if not name.endswith("cites") or self._text[end : end + 1] not in ("[", "{"):
+                break
+        block, span, self._done = self._current, Span(span.start, end), end
+        if name in syntax.NAMED_CITES:
+            opens = not block.prose.tail.strip() or re.search(r"[.!?] $", block.prose.tail)
+            block.prose.put("The authors" if opens else "the authors", span)
+        for key, page in cited:
+            if key:
+                block.mark(Link("key", key, span, page))
+
+    def _pointer(self, node: Any, arguments: list[Any], inner: list[str]) -> bool:
+        """Take in a macro that points at another file, if this is one."""
+        name, span = node.macroname, _span(node)
+        if name in syntax.BIBLIOGRAPHIES:
+            names = filter(None, map(str.strip, inner[-1].split(",")))
+            files = (n if n.lower().endswith((".bib", ".json")) else f"{n}.bib" for n in names)
+            self.markup.bibliographies += [Link("path", file, span) for file in files]
+        elif name in ("href", "url"):
+            block = self._current
+            start = len(block.prose)
+            self._wrapped(node, arguments[1:])
+            if link := link_to(re.sub(r"^run:|\\(?=[#_%&])", "", inner[0]), span):
+                block.links.append((block.since(start), link))
+        elif name == "footnote":
+            host, first = self._current, len(self.markup.blocks)
+            self._apart("note", arguments[-1:])
+            self._block = host
+            for link in cited_in_note(self.markup.blocks[first:]):
+                host.mark(replace(link, span=span))
+        else:
+            return False
+        return True
+
+    def _reading(self, node: Any, arguments: list[Any], inner: list[str]) -> str | None:
         """What a macro prints, or None if that is just its last argument."""
         name = node.macroname
-        if name in _QUANTITIES or name in _RANGES:
-            count = (_QUANTITIES | _RANGES)[name].count("{")
-            values = [_quantity(part) for part in inner[-count:]]
-            if name in _RANGES:
+        if spec := (syntax.QUANTITIES | syntax.RANGES).get(name):
+            values = [syntax.quantity(self._expanded(part)) for part in inner[-spec.count("{") :]]
+            if name in syntax.RANGES:
                 values.insert(1, "to")
             return " ".join(values).replace(" %", "%")
-        if name in _REFERENCES:
-            return "N"
-        if name in self._macros:
-            return self._macros[name] + " " * bool(node.macro_post_space)
-        if name in _SYMBOLS or name == "\\":
-            return _SYMBOLS.get(name, " ")
-        if name == "verb":
-            return "code"
-        if inner and (name.isalpha() and len(name) > 1):
+        if name in syntax.REFERENCES:
+            return "II"  # It reads as the number of a table, but no judge takes it for a figure.
+        if name in syntax.SYMBOLS:
+            return syntax.SYMBOLS[name]
+        if name == "textsuperscript" and arguments:
+            return raised(self._printed(arguments[-1]), self._current.prose.tail)
+        if inner and name.isalpha() and len(name) > 1:
             return None
-        return self._plain(_span(node).of(self._text))
+        own = self._own(name)
+        reading = syntax.printed(_span(node).of(self._text)) if own is None else own
+        return reading + " " * (own is not None and bool(node.macro_post_space))
+
+    def _own(self, name: str) -> str | None:
+        """What a macro that the document defines prints."""
+        if name not in self.markup.macros:
+            self.markup.undefined.add(name)
+        return self.markup.macros.get(name, self._inherited.get(name))
+
+    def _expanded(self, latex: str) -> str:
+        return re.sub(r"\\([A-Za-z]+)", lambda macro: self._own(macro[1]) or macro[0], latex)
 
     def _inside(self, argument: Any) -> str:
         raw = _span(argument).of(self._text)
-        return raw[1:-1] if isinstance(argument, LatexGroupNode) else raw
-
-    @staticmethod
-    def _plain(latex: str) -> str:
-        try:
-            return unicodedata.normalize("NFC", _converter().latex_to_text(latex))
-        except (IndexError, KeyError, TypeError, AttributeError, ValueError):
-            return ""  # The converter trips over macros whose arguments are still being typed.
-
-
-def _quantity(argument: str) -> str:
-    argument = argument.replace(r"\%", "%").replace(r"\,", "")
-    return re.sub(r"\\([A-Za-z]+) ?", lambda unit: _UNITS.get(unit[1], unit[1]), argument)
+        return raw[1:-1] if isinstance(argument, tex.LatexGroupNode) else raw

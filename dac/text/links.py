@@ -1,18 +1,25 @@
 """The ways in which writers point at a file."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from urllib.parse import unquote
 
 from dac.findings import Span
-from dac.text.prose import Link
+from dac.text.prose import Block, Link
 
 SOURCE_SUFFIXES = frozenset(
     """.txt .text .md .markdown .qmd .rmd .mdx .pdf .docx .html .htm .eml .json .tex .vtt .srt
     .xlsx .xlsm .csv .tsv""".split()
 )
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]+:|//|www\.", re.I)
-_PAGE = re.compile(r"(?:#page=|\b(?:pp?\.?|pages?)[\s~]*)(\d{1,5})\b", re.I)
-_SUFFIX = re.compile(rf"(?<=[\w)])\.(?:{'|'.join(s[1:] for s in SOURCE_SUFFIXES)})\b(?!\.\w)", re.I)
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]+:", re.I)
+_WEB = re.compile(r"https?:|//|www\.|[\w.-]{1,100}\.(?:com|org|net|gov|edu|io|int|uk|eu)/", re.I)
+_PAGE = re.compile(r"(?:#page=|\b(?:pp?\.?|pages?)[\s~]{0,9})([0-9]{1,5})\b", re.I)
+_NAMED = re.compile(
+    rf"(?P<web>\b(?:https?://|www\.)\S+)"
+    rf"|(?<=[\w)\]])\.(?:{'|'.join(sorted(s[1:] for s in SOURCE_SUFFIXES))})\b(?!\.\w)",
+    re.I,
+)
 
 
 def page_in(text: str) -> int | None:
@@ -22,25 +29,36 @@ def page_in(text: str) -> int | None:
 
 def link_to(address: str, span: Span) -> Link | None:
     """The link for a URL or a path, unless it leads to no document."""
-    address = re.sub(r"^file:(//)?", "", address)
-    if _SCHEME.match(address):
-        web = address.lower().startswith(("http", "//", "www."))
-        return Link("web", address, span) if web else None
+    address = re.sub(r"^file:(//)?(/(?=[A-Z]:))?", "", address.strip(), flags=re.I)
+    if _WEB.match(address):
+        return Link("web", address, span)
     path, _, fragment = address.partition("#")
-    path = unquote(path.partition("?")[0])
-    return Link("path", path, span, page_in(f"#{fragment}")) if path else None
+    path = path.partition("?")[0]
+    if not path or _SCHEME.match(path):
+        return None
+    return Link("path", unquote(path), span, page_in(f"#{fragment}"))
 
 
 def files_named(note: str, span: Span) -> list[Link]:
     """The files that a footnote or comment names in passing: "See Annual report.pdf, p. 4"."""
     links = []
-    start = 0
-    for match in _SUFFIX.finditer(note):
-        before = note[max(start, match.start() - 250) : match.end()]
-        start = match.end()
-        if _SCHEME.match(before.split()[-1].lstrip("(<")):
-            links.append(Link("web", before.split()[-1], span))
-        else:
-            after = _SUFFIX.split(note[start : start + 30])[0]
-            links.append(Link("name", before.strip(), span, page_in(after)))
+    matches = list(_NAMED.finditer(note))
+    for n, match in enumerate(matches):
+        before = note[max(matches[n - 1].end() if n else 0, match.end() - 250) : match.end()]
+        if _WEB.match(address := match["web"] or before.split()[-1].lstrip("(<")):
+            links.append(Link("web", address, span))
+            continue
+        after = note[match.end() : matches[n + 1].start() if n + 1 < len(matches) else None]
+        page = page_in(after[:30]) or (page_in(before) if len(matches) == 1 else None)
+        links.append(Link("name", " ".join(before.split()), span, page))
     return links
+
+
+def cited_in_note(note: Sequence[Block]) -> list[Link]:
+    """What a footnote cites, in links or in words. The caller gives each its place."""
+    text = " ".join(block.prose.text for block in note)
+    links = [link for block in note for _, link in block.links]
+    if len(links) == 1:
+        links = [replace(links[0], page=links[0].page or page_in(text))]
+    local = any(link.kind not in ("web", "author") for link in links)
+    return links if local else links + files_named(text, Span(0, 0))

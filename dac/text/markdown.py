@@ -1,5 +1,6 @@
 """Markdown, with the additions of GitHub, Pandoc, Quarto, MDX and Obsidian."""
 
+import html
 import re
 from collections import defaultdict
 from collections.abc import Callable
@@ -12,9 +13,9 @@ from pyromark import Options
 
 from dac.findings import Span
 from dac.text import dialects
-from dac.text.links import files_named, link_to
+from dac.text.links import cited_in_note, link_to, page_in
 from dac.text.plain import front_matter
-from dac.text.prose import Block, Link, Markup
+from dac.text.prose import Block, Link, Markup, raised
 
 _OPTIONS = (
     Options.ENABLE_TABLES
@@ -30,7 +31,9 @@ _OPTIONS = (
 _INLINE = {"Emphasis", "Strong", "Link", "Superscript", "Subscript"}
 _UNSEEN = {"Image", "Strikethrough"}
 _KINDS: dict[str, Any] = {"Heading": "heading", "TableCell": "cell", "CodeBlock": "code"}
-_HTML = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|pre|code)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.S)
+_HTML = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(script|style|pre|code)\b.*?(?:</\1>|\Z)|<[^<>]*>|&#?\w{1,30};", re.S
+)
 
 
 def parse(text: str) -> Markup:
@@ -54,14 +57,14 @@ class _Parser:
     def __init__(self, text: str) -> None:
         matter, body = front_matter(text)
         self._markup = Markup(front_matter=matter)
-        # The parser takes neither lone surrogates nor lone carriage returns.
-        text = re.sub(r"\r(?!\n)", "\n", re.sub(r"[\ud800-\udfff]", "\ufffd", text))
+        text = re.sub(r"\r(?!\n)", "\n", text)  # The parser takes no lone carriage return.
         text = "\n" * body + text[body:]
         self._text, self._marks = dialects.mask(text, self._markup)
         self._block: Block | None = None
         self._kind: Any = "paragraph"
         self._open: list[tuple[int, Any]] = []
         self._unseen = 0
+        self._raised = False
         self._note: str | None = None
         self._notes: dict[str, list[Block]] = defaultdict(list)
         self._references: list[tuple[Block, Span, str, Span]] = []
@@ -71,21 +74,20 @@ class _Parser:
         for event, place in pyromark.events_with_range(self._text, options=_OPTIONS):
             name, value = _split(event)
             span = Span(offset(place["start"]), offset(place["end"]))
-            if name == "Start":
-                self._start(*_split(value), span)
-            elif name == "End":
-                self._end(_split(value)[0], span)
+            if name in ("Start", "End"):
+                tag, details = _split(value)
+                if tag == "Strikethrough" and not self._text.startswith("~~", span.start):
+                    continue  # With one tilde it is a subscript, or means "about".
+                if name == "Start":
+                    self._start(tag, details, span)
+                else:
+                    self._end(tag, span)
             elif not self._unseen:
                 self._leaf(name, value, span)
-        cited = {label: self._cited_in(blocks) for label, blocks in self._notes.items()}
+        cited = {label: cited_in_note(blocks) for label, blocks in self._notes.items()}
         for block, at, label, span in self._references:
             block.links += [(at, replace(link, span=span)) for link in cited.get(label, [])]
         return self._markup
-
-    @staticmethod
-    def _cited_in(note: list[Block]) -> list[Link]:
-        linked = [link for block in note for _, link in block.links]
-        return linked or files_named(" ".join(block.prose.text for block in note), Span(0, 0))
 
     @property
     def _current(self) -> Block:
@@ -125,20 +127,23 @@ class _Parser:
                 block.prose.copy(self._text, Span(span.end - 1, span.end))
             block.wrappers.append((block.since(start), span))
             if tag == "Link" and not self._unseen and (link := _link(details, span)):
-                block.links.append((block.since(start), link))
+                page = link.page or page_in(self._text[span.start : span.start + 200].split("]")[0])
+                block.links.append((block.since(start), replace(link, page=page)))
         else:
             if tag == "TableCell":
                 self._markup.grids[-1][-1][1].append(self._current.prose.text.strip())
             elif tag == "FootnoteDefinition":
                 self._note = None
-            self._block, self._kind = None, "paragraph"
+            self._block, self._kind, self._raised = None, "paragraph", False
 
     def _multiplies(self, span: Span) -> bool:
         """In 2*3*4 the asterisks are not emphasis."""
         return bool(re.fullmatch(r"\d\*\d", self._text[span.start - 1 : span.start + 2]))
 
     def _leaf(self, name: str, value: Any, span: Span) -> None:
-        if name == "Text":
+        if name == "Text" and self._raised and len(value) < 10:
+            self._current.prose.put(raised(value, self._current.prose.tail), span)
+        elif name == "Text":
             self._words(value, span)
         elif name in ("SoftBreak", "HardBreak"):
             self._current.prose.put(" ", span)
@@ -153,8 +158,9 @@ class _Parser:
         elif name == "InlineHtml":
             if value.startswith("<!--"):
                 self._markup.comments.append(span)
-            elif value.lower().startswith(("<br", "<sup")):
-                self._current.prose.put("^" if "sup" in value.lower() else " ", span)
+            elif value.lower().startswith("<br"):
+                self._current.prose.put(" ", span)
+            self._raised = value.lower().startswith("<sup")
 
     def _literal(self, name: str, value: str, span: Span) -> None:
         if name == "DisplayMath":
@@ -174,7 +180,7 @@ class _Parser:
     def _words(self, value: str, span: Span) -> None:
         block = self._current
         if value != span.of(self._text):
-            block.prose.put(value, span)
+            block.prose.put(dialects.MASKED.sub("", value), span)
             return
         at = span.start
         for hidden in dialects.MASKED.finditer(self._text, *span):
@@ -192,7 +198,9 @@ class _Parser:
             self._between_tags(Span(at, tag.start()))
             if tag[0].startswith("<!--"):
                 self._markup.comments.append(Span(*tag.span()))
-            elif re.match(r"</?(p|div|li|t[dhr]|h\d|summary|figcaption)\b", tag[0]):
+            elif tag[0].startswith("&"):
+                self._current.prose.put(html.unescape(tag[0]), Span(*tag.span()))
+            elif re.match(r"</?(p|br|div|li|t[dhr]|h\d|summary|figcaption)\b", tag[0]):
                 self._block = None
             at = tag.end()
         self._between_tags(Span(at, span.end))

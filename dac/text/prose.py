@@ -38,13 +38,18 @@ class Prose:
             self._pieces = ["".join(self._pieces)]
         return self._pieces[0]
 
+    @property
+    def tail(self) -> str:
+        """The last few characters, without joining all the others."""
+        return "".join(piece[-4:] for piece in self._pieces[-4:])[-4:]
+
     def copy(self, original: str, span: Span, shift: int = 0) -> None:
         """Add a stretch as it stands. `original` starts `shift` characters into the file."""
         at = span.start
         for match in _IRREGULAR.finditer(original, *span):
             self._extend(original[at : match.start()], at + shift)
             plain = unicodedata.normalize("NFKC", match[0])
-            reading = " " if match[1] else plain if plain[0].isalpha() else ""
+            reading = " " if match[1] else plain if len(match[0]) > 1 or plain.isalpha() else ""
             self.put(reading, Span(*match.span()).shifted(shift))
             at = match.end()
         self._extend(original[at : span.end], at + shift)
@@ -135,3 +140,6 @@ class Markup:
     evidence: list[Link] = field(default_factory=list)
     bibliographies: list[Link] = field(default_factory=list)
     includes: list[Link] = field(default_factory=list)
+    preambles: list[Link] = field(default_factory=list)  # Files taken in before the text starts.
+    macros: dict[str, str] = field(default_factory=dict)  # What each one defined here prints.
+    undefined: set[str] = field(default_factory=set)  # Macros used here, and not defined here.

@@ -1,5 +1,6 @@
 """Word documents as they read with every tracked change accepted."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,13 +12,14 @@ from docx.oxml.ns import qn
 
 from dac.errors import DacError, cause
 from dac.findings import Span
-from dac.text.files import office_file
-from dac.text.links import files_named, link_to
-from dac.text.prose import Block, Link, Markup
+from dac.text.files import SOURCE_LIMIT, office_file, refuse_past
+from dac.text.links import cited_in_note, files_named, link_to
+from dac.text.prose import Block, Link, Markup, raised
 
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _GONE = {qn("w:del"), qn("w:moveFrom"), _FALLBACK}
 _CHARACTERS = {qn("w:tab"): "\t", qn("w:br"): " ", qn("w:cr"): " ", qn("w:noBreakHyphen"): "-"}
+_PARTS = [qn(tag) for tag in ("w:r", "m:oMath", "w:commentRangeStart", "w:commentRangeEnd")]
 _NOTES = {"footnote": RELATIONSHIP_TYPE.FOOTNOTES, "endnote": RELATIONSHIP_TYPE.ENDNOTES}
 AUTHOR = "dac"  # Of the comments that dac writes, which are not the writer's citations.
 
@@ -53,15 +55,35 @@ def _inside(element: Any, *tags: str) -> Iterator[Any]:
             yield from _inside(child, *tags)
 
 
+def _has(run: Any, look: str) -> Any:
+    found = run.find(f"{qn('w:rPr')}/{qn(look)}")
+    return None if found is None else found.get(qn("w:val"), "true")
+
+
+def _run_text(run: Any) -> str:
+    if run.tag == qn("m:oMath"):
+        signs = {qn("m:sup"): "^", qn("m:den"): "/"}
+        return "".join(
+            signs.get(part.tag) or part.text or "" for part in run.iter(qn("m:t"), *signs)
+        )
+    return "" if _has(run, "w:vanish") in ("true", "1") else "".join(map(piece, run))
+
+
 def _text(element: Any) -> str:
-    paragraphs = (_inside(p, qn("w:r")) for p in _inside(element, qn("w:p")))
-    return " ".join("".join(piece(c) for run in runs for c in run) for runs in paragraphs).strip()
+    paragraphs = (_inside(p, *_PARTS) for p in _inside(element, qn("w:p")))
+    return " ".join("".join(map(_run_text, runs)) for runs in paragraphs).strip()
 
 
-def parse(data: bytes, name: str) -> WordFile:
+def parse(data: bytes, name: str, limit: int = SOURCE_LIMIT) -> WordFile:
+    """`limit` is on the length of the text."""
     file = office_file(data, name)
     try:
-        return _Parser(docx.Document(file)).run()
+        document = docx.Document(file)
+        size = sum(len(part.text or "") for part in document.element.iter(qn("w:t")))
+        refuse_past(limit, size, f"The text of {name}")
+        return _Parser(document).run()
+    except DacError:
+        raise
     except Exception as error:  # A damaged package can raise nearly anything.
         message = f"{name} cannot be read as a Word file ({cause(error)}). Save a new copy."
         raise DacError(message, "corrupt") from error
@@ -72,7 +94,6 @@ class _Parser:
         self._file = WordFile(document)
         self._pieces: list[str] = []
         self._length = 0
-        self._count = 0
         self._styles = {style.style_id: (style.name or "").lower() for style in document.styles}
         self._notes = {
             (kind, note.get(qn("w:id"))): (note, relation.target_part)
@@ -86,38 +107,51 @@ class _Parser:
             for comment in document.comments
             if comment.author != AUTHOR
         }
-        self._referred: list[tuple[tuple[str, str], Any]] = []
+        self._open: dict[str, list[Link]] = {}  # The comments on the text being read.
+        self._referred: list[tuple[tuple[str, str], Any, Block, Span, Span]] = []
 
     def run(self) -> WordFile:
         self._container(self._file.document.element.body, "paragraph")
+        self._open.clear()
         counts = dict.fromkeys(_NOTES, 0)
-        for key, anchor in list(self._referred):
+        for key, anchor, host, at, span in list(self._referred):
+            if key not in self._notes:  # A note is read once, however often it is referred to.
+                continue
             counts[key[0]] += 1
-            for element in _inside(self._notes[key][0], qn("w:p")):
-                if paragraph := self._paragraph(element, "note", self._notes[key][1]):
+            note, part = self._notes.pop(key)
+            first = len(self._file.markup.blocks)
+            for element in _inside(note, qn("w:p")):
+                if paragraph := self._paragraph(element, "note", part):
                     paragraph.locator = f"{key[0]} {counts[key[0]]}"
                     paragraph.number, paragraph.anchor = None, anchor
+            cited = cited_in_note(self._file.markup.blocks[first:])
+            host.links += [(at, replace(link, span=span)) for link in cited]
         self._file.text = "".join(self._pieces)
         return self._file
 
     def _container(self, element: Any, kind: str) -> None:
-        for child in _inside(element, qn("w:p"), qn("w:tbl")):
+        for child in _inside(element, qn("w:p"), qn("w:tbl"), qn("w:commentRangeEnd")):
             if child.tag == qn("w:tbl"):
                 self._table(child)
-                continue
-            self._paragraph(child, kind, self._file.document.part)
-            for box in _inside(child, qn("w:txbxContent")):
-                self._container(box, kind)
+            elif child.tag == qn("w:p"):
+                self._paragraph(child, kind, self._file.document.part)
+                for box in _inside(child, qn("w:txbxContent")):
+                    self._container(box, kind)
+            else:
+                self._open.pop(child.get(qn("w:id")), None)
 
     def _table(self, table: Any) -> None:
-        grid = []
+        grid: list[tuple[Span, list[str]]] = []
         for row in _inside(table, qn("w:tr")):
-            start, cells = self._length, []
+            start, cells = self._length, list[str]()
             for cell in _inside(row, qn("w:tc")):
                 self._container(cell, "cell")
-                merged = cell.find(f"{qn('w:tcPr')}/{qn('w:gridSpan')}")
-                width = 1 if merged is None else min(int(merged.get(qn("w:val"))), 63)
-                cells += [_text(cell), *[""] * (width - 1)]
+                text = _text(cell)
+                if not text and cell.vMerge == "continue" and grid:
+                    # A label holds for each row that it spans, but a figure must count once.
+                    above = "".join(grid[-1][1][len(cells) : len(cells) + 1])
+                    text = above if above[:1].isalpha() else ""
+                cells += [text, *[""] * (min(cell.grid_span, 63) - 1)]
             grid.append((Span(start, max(start, self._length - 2)), cells))
         self._file.markup.grids.append(grid)
 
@@ -125,55 +159,62 @@ class _Parser:
         style = self._styles.get(element.style, "")
         if style.startswith(("heading", "title", "subtitle", "toc", "bibliography")):
             kind = "heading"
-        block = Block("code" if "code" in style or "preformatted" in style else kind)
-        runs = list(_inside(element, qn("w:r")))
-        texts = ["".join(map(piece, run)) for run in runs]
-        if not "".join(texts).strip():
-            return None
-        start, placed = self._length, []
-        for run, text in zip(runs, texts, strict=True):
+        block = Block("code" if re.search(r"\bcode\b|preformatted", style) else kind)
+        start, texts, placed = self._length, [], []
+        for run in _inside(element, *_PARTS):
+            texts.append(text := _run_text(run))
             span = Span(self._length, self._length + len(text))
-            before = len(block.prose)
-            raised = run.find(f"{qn('w:rPr')}/{qn('w:vertAlign')}[@{qn('w:val')}='superscript']")
-            if raised is not None and text.isdigit() and block.prose.text[-1:].isdigit():
-                block.prose.put("^", span)
-            block.prose.copy(text, Span(0, len(text)), shift=span.start)
-            self._links(run, part, block, before, span)
-            placed.append((span, run))
-            self._length = span.end
-        self._count += 1
-        paragraph = Paragraph(
-            Span(start, self._length), f"paragraph {self._count}", self._count, placed
-        )
+            self._length, before = span.end, len(block.prose)
+            if _has(run, "w:vertAlign") == "superscript" and text.isdigit():
+                block.prose.put(raised(text, block.prose.tail), span)
+            else:
+                block.prose.copy(text, Span(0, len(text)), shift=span.start)
+            if run.tag == qn("m:oMath"):
+                block.maths.append(block.since(before))
+            elif run.tag == qn("w:r") and text == "".join(map(piece, run)):
+                placed.append((span, run))
+            self._links(run, part, block, block.since(before), span)
+        if not block.prose:
+            self._length = start
+            return None
+        number = len(self._file.paragraphs) + 1
+        paragraph = Paragraph(Span(start, self._length), f"paragraph {number}", number, placed)
         self._pieces += [*texts, "\n\n"]
         self._length += 2
         self._file.markup.blocks.append(block)
         self._file.paragraphs.append(paragraph)
         return paragraph
 
-    def _links(self, run: Any, part: Any, block: Block, before: int, span: Span) -> None:
-        if link := self._hyperlink(run.getparent(), part, span):
-            block.links.append((block.since(before), link))
+    def _links(self, run: Any, part: Any, block: Block, at: Span, span: Span) -> None:
+        if run.tag == qn("w:commentRangeStart"):
+            if links := self._commented(run, span):
+                self._open[run.get(qn("w:id"))] = links
+        elif run.tag == qn("w:commentRangeEnd"):
+            self._open.pop(run.get(qn("w:id")), None)
+        elif at.end > at.start:
+            for comment, links in self._open.items():
+                block.links += [(at, link) for link in links]
+                self._comments.pop(comment, None)  # It has found its text.
+            if link := _hyperlink(run.getparent(), part, span):
+                block.links.append((at, link))
+        end = block.since(at.end)
         for child in run:
-            key = (
-                child.tag.rpartition("}")[2].removesuffix("Reference"),
-                child.get(qn("w:id"), ""),
-            )
-            links: list[Link] = []
-            if key in self._notes and child.tag.endswith("Reference"):
-                self._referred.append((key, run))
-                note, home = self._notes[key]
-                found = (self._hyperlink(h, home, span) for h in note.iter(qn("w:hyperlink")))
-                links = [link for link in found if link] or files_named(_text(note), span)
-            elif key[0] == "comment":
-                links = files_named(self._comments.get(key[1], ""), span)
-            at = block.since(len(block.prose))
-            block.links += [(at, link) for link in links]
+            kind = child.tag.rpartition("}")[2]
+            if kind == "commentReference":  # All that a comment on no stretch of text has.
+                self._open.pop(child.get(qn("w:id")), None)
+                block.links += [(end, link) for link in self._commented(child, span)]
+            elif kind in ("footnoteReference", "endnoteReference"):
+                key = (kind.removesuffix("Reference"), child.get(qn("w:id")))
+                self._referred.append((key, run, block, end, span))
 
-    @staticmethod
-    def _hyperlink(element: Any, part: Any, span: Span) -> Link | None:
-        relation = part.rels.get(element.get(qn("r:id")))
-        if element.tag != qn("w:hyperlink") or relation is None:
-            return None
-        link = link_to(f"{relation.target_ref}#{element.get(qn('w:anchor'), '')}", span)
-        return replace(link, target=link.target.replace("\\", "/")) if link else None
+    def _commented(self, mark: Any, span: Span) -> list[Link]:
+        return files_named(self._comments.get(mark.get(qn("w:id")), ""), span)
+
+
+def _hyperlink(element: Any, part: Any, span: Span) -> Link | None:
+    relation = part.rels.get(element.get(qn("r:id")))
+    if element.tag != qn("w:hyperlink") or relation is None:
+        return None
+    address = relation.target_ref.replace("\\", "/")
+    anchor = element.get(qn("w:anchor"))
+    return link_to(f"{address}#{anchor}" if anchor else address, span)

@@ -1,47 +1,65 @@
 """The drafts in a folder."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from dac.drafts.draft import DRAFT_SUFFIXES
 from dac.errors import DacError
 from dac.evidence import folders
 from dac.findings import Problem
 from dac.project import find_project, real
-from dac.verify.plan import Request, survey
+from dac.text.formats import TEXT_FORMATS
+from dac.verify.plan import Plan, Request, survey
 
 
 def drafts_in(request: Request) -> tuple[list[Request], list[Problem]]:
-    """A request for each draft under `request.path`, and a warning for what has no evidence."""
-    project = find_project(real(request.path), request.flags, request.editor)
-    found, bare, taken = [], [], set()
+    """A request for each draft under `request.path`, and a warning for what is passed over."""
+    project = find_project(real(request.path), request.flags, request.editor, request.top)
+    found: dict[Path, Request] = {}
+    passed: dict[Path, Problem] = {}
+    taken: set[Path] = set()  # Sources, and the parts of other drafts.
+    cited: set[Path] = set()
+    citing: set[Path] = set()
     for path in folders.walk(request.path):
-        if path.suffix.lower() not in DRAFT_SUFFIXES or project.excludes(real(path)):
+        place = real(path)
+        inner = path.relative_to(request.path).parts
+        if project.excludes(place) or any(part.endswith(".evidence") for part in inner):
             continue
-        if any(part.endswith(".evidence") for part in path.relative_to(request.path).parts):
+        if folders.is_unlistable(path):
+            raise folders.unlistable(path)
+        if path.suffix.lower() not in DRAFT_SUFFIXES or place in taken:
             continue
-        candidate = replace(request, path=path)
         try:
             project.confine(path)
-            plan, files = survey(candidate)
-        except DacError:
-            if real(path).is_relative_to(project.root):
-                found.append(candidate)  # Checking it will say what is wrong.
+        except DacError as error:
+            passed[place] = Problem(error.code, f"Not checked: {error}", path, "warning")
             continue
-        if files[0].path != plan.path:
-            taken.add(plan.path)  # A part of another draft.
-        taken.update(plan.evidence.sources)
-        if (
-            request.arithmetic_only
-            or plan.evidence.linked
-            or plan.evidence.sources
-            or plan.problems
-        ):
-            found.append(candidate)
+        try:
+            plan, files = survey(replace(request, path=path, named=False))
+        except DacError:
+            found[place] = replace(request, path=path)  # Checking it will say what is wrong.
+            continue
+        if files[0].path != place or plan.project.excludes(place):
+            continue
+        if _cites_documents(plan):
+            citing.add(place)
+        has_evidence = plan.evidence.linked or plan.evidence.sources or plan.problems
+        if request.arithmetic_only or place in citing or (plan.opted_in and has_evidence):
+            found[place] = replace(request, path=path)
+            taken.update(plan.evidence.shared, (file.path for file in files[1:]))
+            cited.update(plan.evidence.sources)
         else:
-            bare.append(path)
-    taken.update(real(path) for path in request.evidence)
-    message = "Not checked, as it links no evidence."
+            message = "Not checked, as it links no evidence."
+            passed[place] = Problem("no-evidence", message, path, "warning")
+    # Pages of a site link to one another, and each is still a draft if it cites for itself.
+    taken.update(map(real, request.evidence), cited - citing)
     return (
-        [candidate for candidate in found if real(candidate.path) not in taken],
-        [Problem("no-evidence", message, p, "warning") for p in bare if real(p) not in taken],
+        [candidate for place, candidate in found.items() if place not in taken],
+        [problem for place, problem in passed.items() if place not in taken],
     )
+
+
+def _cites_documents(plan: Plan) -> bool:
+    """A README that links to other pages of Markdown cites nothing."""
+    cited = (p for paths in plan.evidence.cited.values() if isinstance(paths, tuple) for p in paths)
+    return any(TEXT_FORMATS.get(path.suffix.lower()) != "markdown" for path in cited)

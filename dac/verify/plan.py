@@ -15,6 +15,8 @@ from dac.findings import Problem, Skipped
 from dac.project import Project, find_project, real
 from dac.settings import Settings
 
+_GAPS = {"excluded": "cited source is excluded", "no-file": "citation has no file"}
+
 
 @dataclass(frozen=True)
 class Request:
@@ -58,30 +60,40 @@ def survey(request: Request) -> tuple[Plan, list[Draft]]:
             parts = with_parts(read_draft(home.confine(main)), home, draft)[0]
         except DacError:
             continue
-        if draft in parts:
-            project, files, checked = home, parts, [draft]
+        if checked := [part for part in parts if part.path == path]:
+            project, files = home, parts
             break
     else:
         files, problems = with_parts(draft, project)
-        checked = files if request.text is None else [draft]
+        checked = files if request.text is None else files[:1]
     evidence = Evidence() if request.arithmetic_only else gather(files, project, request.evidence)
-    paths = {file.path for file in checked}
-    problems += [problem for file in checked for problem in file.problems]
     opted_in = not request.arithmetic_only and (
-        request.named
-        or evidence.linked
-        or project.configured
-        or any(
-            "evidence" in problem.link[1].of(draft.text)
-            for problem in draft.problems
-            if problem.link
-        )
+        request.named or evidence.linked or project.configured or _tries_to_link(draft)
     )
-    problems += [
-        p for p in evidence.problems if p.link is None or p.link[0] in paths or p.code != "no-file"
-    ]
-    plan = Plan(path, project, tuple(checked), evidence, opted_in=opted_in)
-    return replace(plan, problems=tuple(problems) if opted_in else ()), files
+    if opted_in:
+        problems += [problem for file in checked for problem in file.problems]
+        problems += _once(evidence.problems, {file.path for file in checked})
+    elif not request.named:
+        problems = []
+    plan = Plan(path, project, tuple(checked), evidence, (), (), tuple(problems), opted_in)
+    return plan, files
+
+
+def _tries_to_link(draft: Draft) -> bool:
+    """Whether front matter that cannot be read seems to name evidence."""
+    faults = (problem.link[1] for problem in draft.problems if problem.link)
+    return any("evidence" in span.of(draft.text).lower() for span in faults)
+
+
+def _once(problems: Sequence[Problem], checked: set[Path]) -> list[Problem]:
+    """Each problem where it first arises, however often its file or key is cited."""
+    first: dict[tuple[str, Path | None], Problem] = {}
+    for problem in problems:
+        if problem.code != "no-file":
+            first.setdefault((problem.message, problem.path), problem)
+        elif problem.path in checked:
+            first.setdefault((problem.message, None), problem)
+    return list(first.values())
 
 
 def _project(folder: Path, request: Request) -> Project:
@@ -97,28 +109,31 @@ def prepare(request: Request) -> Plan:
     if not plan.opted_in:
         return plan
     problems, name = list(plan.problems), plan.path.name
-    if not plan.evidence.sources:
-        if request.named or plan.evidence.linked:
-            message = (
-                f"{name} has no evidence. Put its sources in a folder {plan.path.stem}.evidence "
-                "beside it, name them under `evidence:` in its front matter, or pass --evidence."
-            )
-            problems.append(Problem("no-evidence", message, plan.path))
+    sources = plan.evidence.sources
+    if not sources and (request.named or plan.evidence.linked):
+        message = (
+            f"{name} has no evidence. Put its sources in a folder {plan.path.stem}.evidence "
+            "beside it, name them under `evidence:` in its front matter, or pass --evidence."
+        )
+        problems.append(Problem("no-evidence", message, plan.path))
+    if not sources and not plan.evidence.cited:
         return replace(plan, problems=tuple(problems))
     claims, skipped = [], [item for file in plan.files for item in file.skipped]
-    for claim in (claim for file in plan.files for claim in file.claims):
-        cited = [plan.evidence.cited.get((claim.path, link)) for link in claim.links]
+    written = [claim for file in plan.files for claim in file.claims]
+    for claim in written:
+        cited = list(filter(None, (plan.evidence.cited.get((claim.path, k)) for k in claim.links)))
         gaps = [c for c in cited if isinstance(c, Problem) and c.severity == "warning"]
-        if gaps and len(gaps) == sum(c is not None for c in cited):
-            reason = (
-                "cited source is excluded" if gaps[0].code == "excluded" else "citation has no file"
-            )
-            skipped.append(Skipped(claim.path, claim.span, reason))
-        else:
+        if gaps and len(gaps) == len(cited):
+            skipped.append(Skipped(claim.path, claim.span, _GAPS[gaps[0].code]))
+        elif sources or cited:  # A broken link leaves its sentence unchecked, and needs no model.
             claims.append(claim)
-    if not claims and request.text is None:
+    if sources and not claims and request.text is None:
         message = f"No claim was found in {name}, so nothing was checked. Is it the right file?"
+        if written:
+            message = f"Nothing was checked, as no claim in {name} cites a file that is at hand."
         problems.append(Problem("no-claims", message, plan.path))
+    order = {file.path: n for n, file in enumerate(plan.files)}
+    skipped.sort(key=lambda item: (order[item.path], item.span))
     return replace(plan, claims=tuple(claims), skipped=tuple(skipped), problems=tuple(problems))
 
 

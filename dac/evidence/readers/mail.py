@@ -3,7 +3,7 @@
 import email
 import email.policy
 import re
-from email.message import EmailMessage
+from email.message import MIMEPart
 from email.utils import parseaddr
 from itertools import groupby
 from pathlib import Path
@@ -47,7 +47,7 @@ def read(data: bytes, path: Path) -> Content:
     return writer.finish()
 
 
-def _text(body: EmailMessage, path: Path) -> str:
+def _text(body: MIMEPart, path: Path) -> str:
     charset = body.get_content_charset("utf-8")
     try:
         return str(body.get_payload(decode=True), charset)  # type: ignore[arg-type]

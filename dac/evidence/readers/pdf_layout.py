@@ -10,6 +10,7 @@ from statistics import median
 from dac.evidence.readers.pdf_lines import Line, Run
 
 _BULLET = re.compile(r"[•◦▪‣⁃●\uf0b7\uf0a7]|[-*–] [A-Z]")
+_CAPTION = re.compile(r"(?:Table|Figure|Fig\.) [\dIVX.]{1,6}[:.] ")
 _CLOSED = re.compile(r"[.!?:][\"'”’)\]]{0,3}[⁰¹²³⁴-⁹]{0,3}$")
 _FIGURE = re.compile(r"[(\-−–+]?[$€£¥]? ?\d[\d,. ]*(?: ?[%a-z]{1,2})?\)?")
 _INTERRUPTIONS = 30  # Footnotes, captions and the like between the halves of a sentence.
@@ -19,6 +20,10 @@ _INTERRUPTIONS = 30  # Footnotes, captions and the like between the halves of a 
 class Part:
     lines: list[Line]
     rows: list[list[str]] | None = None  # For a table: the cells of each line.
+
+    @property
+    def floats(self) -> bool:
+        return bool(self.rows or _CAPTION.match(self.lines[0].text))
 
 
 def parts(pages: list[list[Line]]) -> list[Part]:
@@ -105,9 +110,9 @@ def _same_size(a: Run, b: Run) -> bool:
 def _continued(found: list[Part], part: Part) -> Part | None:
     """The paragraph that broke off at the foot of a column or page, if `part` takes it up."""
     first = part.lines[0]
-    for earlier in [] if part.rows else found[: -_INTERRUPTIONS - 1 : -1]:
+    for earlier in [] if part.floats else found[: -_INTERRUPTIONS - 1 : -1]:
         last = earlier.lines[-1]
-        if earlier.rows or not _same_size(last, first) or last.text.count(" ") < 3:
+        if earlier.floats or not _same_size(last, first) or last.text.count(" ") < 3:
             continue
         turned = first.page == last.page + 1 or (
             first.page == last.page and first.left > last.right

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 
 from dac.evidence.source import Content, Row, Table, Unit
 from dac.findings import Place, Span
@@ -99,9 +99,11 @@ def _spans(upper: list[str], lower: list[str]) -> bool:
 
 
 def _stacked(upper: list[str], lower: list[str]) -> list[str]:
-    spread = accumulate(_padded(upper, len(lower)), lambda before, name: name or before)
-    pairs = zip_longest(spread, lower, fillvalue="")
-    return [" ".join(dict.fromkeys(pair)).strip() for pair in pairs]
+    names, over = [], ""
+    for above, name in zip_longest(upper, lower, fillvalue=""):
+        over = above or over
+        names.append(name if name == over else f"{over} {name}".strip())
+    return names
 
 
 def _figures(cells: list[str]) -> int:

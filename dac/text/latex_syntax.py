@@ -1,0 +1,152 @@
+"""What dac knows of LaTeX's vocabulary, and a parser that a half-typed file cannot derail."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Any
+
+from pylatexenc import latex2text, latexwalker
+from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
+
+CITES = """cite citep citealp citeyearpar parencite autocite footcite footcitetext smartcite
+    supercite Cite Citep Parencite Autocite citeyear citenum shortcite fullcite footfullcite
+    cites parencites autocites footcites""".split()
+NAMED_CITES = "citet Citet citealt citeauthor citeA newcite textcite Textcite textcites".split()
+HEADINGS = "part chapter section subsection subsubsection paragraph subparagraph".split()
+REFERENCES = "ref eqref pageref autoref cref Cref".split()
+QUANTITIES = {"SI": "[{{", "qty": "[{{", "num": "[{", "si": "[{", "unit": "[{"}
+RANGES = {"SIrange": "[{{{", "qtyrange": "[{{{", "numrange": "[{{"}
+INCLUDES = ["input", "include", "subfile"]
+BIBLIOGRAPHIES = ["bibliography", "addbibresource"]
+DEFINITIONS = ["newcommand", "renewcommand", "providecommand", "DeclareRobustCommand"]
+# Macros whose arguments are no part of the prose.
+SILENT = {
+    **dict.fromkeys(["label", "index", "nocite", "bibliographystyle", "pagestyle"], "{"),
+    **dict.fromkeys(["thanks", "date", "keywords", "thispagestyle", "cline", "email"], "{"),
+    **dict.fromkeys(["includegraphics", "usepackage", "documentclass", "todo", "author"], "*[{"),
+    **dict.fromkeys(["vspace", "hspace", "title", "affiliation", "color", "rowcolor"], "*[{"),
+    **dict.fromkeys(["cellcolor", "captionsetup", "lstinputlisting", "pagenumbering"], "[{"),
+    **dict.fromkeys(["newenvironment", "renewenvironment"], "*{[[{{"),
+    **dict.fromkeys(["setlength", "setcounter", "addtolength", "DeclareMathOperator"], "*{{"),
+    **dict.fromkeys(["printbibliography", "footnotemark", "addlinespace", "toprule"], "["),
+    **{"addcontentsline": "{{{", "maketitle": ""},
+}
+MATHS = re.compile(r"(equation|align|alignat|gather|multline|eqnarray|displaymath|math)\*?")
+TABLES = {"tabular": "[{", "tabularx": "{{", "tabular*": "{{", "longtable": "[{"}
+SYMBOLS = {"%": "%", "&": "&", "$": "$", "#": "#", "_": "_", "-": "", "@": "", "/": ""}
+SYMBOLS |= dict.fromkeys(["\\", ",", ";", " ", "\n", "\r", "quad", "newline"], " ")
+TYPED = {"~": " ", "``": "“", "''": "”", "--": "–", "---": "—"}
+SIGNS = {r"\%": "%", r"\$": "$", "{,}": ",", r"\,": " ", "&": "", r"\times": "×", r"\cdot": "·"}
+SIGNS |= {r"\pm": "±", r"\approx": "≈", r"\sim": "~"}
+
+_LAST_ARGUMENT = {
+    **dict.fromkeys(["multicolumn", "multirow", "resizebox"], "{{{"),
+    **{"textcolor": "[{{", "caption": "*[{", "scalebox": "{{", "parbox": "[{{"},
+    **dict.fromkeys(["enquote", "textsuperscript", "url"], "{"),
+}
+_UNITS = dict(
+    pair.split(">")
+    for pair in """percent>% kilo>k milli>m micro>µ centi>c nano>n mega>M giga>G metre>m meter>m
+    gram>g kilogram>kg litre>l liter>l second>s minute>min hour>h day>days celsius>°C
+    degreeCelsius>°C degree>° kelvin>K watt>W hertz>Hz joule>J volt>V pascal>Pa tonne>t mole>mol
+    byte>B hectare>ha per>/ squared>² cubed>³""".split()
+)
+_UNSEEN = re.compile(
+    r"""(?P<keep>\\[\\%] | %[^\r\n]* | \\(?:url|href)\{[^{}\n]{0,2000}\})
+    | \\begin\{(?P<name>(?:lstlisting|minted|comment|[Vv]erbatim|tikzpicture|algorithmic
+        |thebibliography|filecontents)\*?)\}.*?(?:\\end\{(?P=name)\}|\Z)
+    | \\iffalse\b.*?(?:\\(?:fi|else)\b|\Z)
+    | \\cmidrule(?:\[[^\]]{0,20}\])?(?:\([a-z]{0,2}\))?\{[\d-]{1,9}\}""",
+    re.S | re.X,
+)
+_STRUCTURE = re.compile(
+    r"""(?P<literal>\\(?:url|href)\{[^{}\n]{0,2000}\}
+        | \\(?:verb\*?|lstinline)(?P<fence>[^\w\s{\[]).{0,500}?(?P=fence))
+    | \\(?:begin|end)\{[\w*]{1,40}\} | \\[\s\S] | %.* | \$\$? | [{}] | \n[ \t\r]*(?=\n) | \Z""",
+    re.X,
+)
+_OPENERS = {"}": "{", r"\]": r"\[", r"\)": r"\("}
+
+
+def visible(text: str) -> str:
+    """The text at its old length, with spaces for listings, drawings and what is switched off."""
+    text = re.sub(r"\r(?!\n)", "\n", text)
+    return _UNSEEN.sub(lambda match: match["keep"] or " " * len(match[0]), text)
+
+
+def nodes(text: str) -> Any:
+    walker = latexwalker.LatexWalker(_balanced(text), _context(), tolerant_parsing=True)
+    return walker.get_latex_nodes()[0]
+
+
+def _balanced(text: str) -> str:
+    """Disarm what never closes, or it would take all that follows for maths or an argument."""
+    letters = list(text)
+    waiting: dict[str, list[re.Match[str]]] = {}
+    stray = []
+    for match in _STRUCTURE.finditer(text):
+        token = match[0]
+        if match["literal"]:
+            letters[match.start() : match.end()] = re.sub(r"[%$]", "x", token)
+        elif token in ("$", "$$") and waiting.get(token):
+            waiting[token].pop()
+        elif token == "$$" and waiting.get("$"):
+            continue  # One formula ends and the next begins.
+        elif token in ("$", "$$", *_OPENERS.values()) or token.startswith(r"\begin{"):
+            waiting.setdefault(token, []).append(match)
+        elif token in _OPENERS or token.startswith(r"\end{"):
+            if opened := waiting.get(_OPENERS.get(token) or token.replace("end", "begin", 1)):
+                opened.pop()
+            else:
+                stray.append(match)
+        elif not token.strip():  # Maths cannot outlast its paragraph.
+            stray += [m for kind in ("$", "$$", r"\[", r"\(") for m in waiting.pop(kind, [])]
+    waiting.pop(r"\begin{document}", None)
+    for match in stray + [match for matches in waiting.values() for match in matches]:
+        # A lone dollar sign is read as one. The rest becomes a macro that prints nothing.
+        length = len(match[0])
+        blank = "x" * length if "$" in match[0] else r"\-".ljust(length) if length > 1 else "~"
+        letters[match.start() : match.end()] = blank
+    return "".join(letters)
+
+
+@cache
+def _context() -> Any:
+    specs = {
+        **dict.fromkeys([*CITES, *NAMED_CITES, *INCLUDES, "def", "verb", "lstinline"], ""),
+        **dict.fromkeys(HEADINGS + REFERENCES + BIBLIOGRAPHIES, "*[{"),
+        **dict.fromkeys(DEFINITIONS, "*{[[{"),
+        **{"href": "{{", "footnote": "[{", "item": "["},
+        **QUANTITIES,
+        **RANGES,
+        **SILENT,
+        **_LAST_ARGUMENT,
+    }
+    environments = {**TABLES, "minipage": "[{", "wrapfigure": "[{{", "multicols": "{"}
+    environments |= {"subfigure": "[{", "itemize": "[", "enumerate": "["}
+    context = latexwalker.get_default_latex_context_db()
+    context.add_context_category(
+        "dac",
+        prepend=True,
+        macros=[MacroSpec(*spec) for spec in specs.items()],
+        environments=[EnvironmentSpec(*spec) for spec in environments.items()],
+    )
+    return context
+
+
+@cache
+def _converter() -> Any:
+    return latex2text.LatexNodes2Text()
+
+
+def printed(latex: str) -> str:
+    """What an accent or a symbol prints."""
+    try:
+        return unicodedata.normalize("NFC", _converter().latex_to_text(latex))
+    except (IndexError, KeyError, TypeError, AttributeError, ValueError):
+        return ""  # The converter trips over macros whose arguments are still being typed.
+
+
+def quantity(argument: str) -> str:
+    argument = argument.replace(r"\%", "%").replace(r"\,", "").replace("{,}", ",")
+    return re.sub(r"\\([A-Za-z]+) ?", lambda unit: _UNITS.get(unit[1], unit[1]), argument)
