@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from dac.findings import Finding, Passage, Report, Stats
+from dac.findings import Decision, Finding, Passage, Report, Reviewed, Stats
 from dac.project import shown
 
 FORMAT = 1
@@ -30,6 +30,9 @@ def draft(report: Report) -> dict[str, Any]:
             {"code": p.code, "severity": p.severity, "path": shown(p.path), "message": p.message}
             for p in report.problems
         ],
+        "unjudged": [{**_reviewed(item), "claim": item.claim} for item in report.unjudged],
+        "orphans": [_decision(decision) for decision in report.orphans],
+        "sources": [{"path": shown(path), "sha256": sha} for path, sha in report.sources.items()],
     }
 
 
@@ -37,11 +40,7 @@ def finding(item: Finding) -> dict[str, Any]:
     return {
         "id": item.id,
         "kind": item.kind,
-        "path": shown(item.path),
-        "text": item.text,
-        **item.span._asdict(),
-        "line": item.line,
-        "column": item.column,
+        **_reviewed(item),
         "verdict": item.verdict.value,
         "confidence": None if item.confidence is None else round(item.confidence, 3),
         "message": item.message,
@@ -49,10 +48,26 @@ def finding(item: Finding) -> dict[str, Any]:
         "fix": {**item.fix.span._asdict(), "text": item.fix.text} if item.fix else None,
         "evidence": [passage(quoted) for quoted in item.evidence],
         "parts": [finding(part) for part in item.parts],
-        "decision": asdict(item.decision) if item.decision else None,
     }
 
 
 def passage(item: Passage) -> dict[str, Any]:
     place = {key: value for key, value in asdict(item.place).items() if value is not None}
     return {"path": shown(item.path), **place, "quote": item.quote}
+
+
+def _reviewed(item: Reviewed) -> dict[str, Any]:
+    return {
+        "path": shown(item.path),
+        "text": item.text,
+        **item.span._asdict(),
+        "line": item.line,
+        "column": item.column,
+        "decision": _decision(item.decision) if item.decision else None,
+        "history": [_decision(decision) for decision in item.history],
+    }
+
+
+def _decision(decision: Decision) -> dict[str, Any]:
+    attached = [{"source": source, "quote": quote} for source, quote in decision.attached]
+    return asdict(decision) | {"attached": attached}

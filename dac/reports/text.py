@@ -2,72 +2,74 @@
 
 import re
 import textwrap
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from dac.findings import Finding, Report, Span, Verdict
+from dac.findings import Report, Span
 from dac.project import shown
+from dac.reports.remarks import INCOMPLETE, Remark, open_remarks, summary, told
 
-_STYLES = {
-    Verdict.CONTRADICTED: "bold red",
-    Verdict.DOUBTFUL: "bold yellow",
-    Verdict.UNCHECKED: "bold magenta",
-    Verdict.UNSUPPORTED: "cyan",
-    Verdict.SUPPORTED: "green",
+_LEVELS = {"error": "bold red", "warning": "bold yellow", "note": "cyan"}
+_TALLIES = {
+    r"\d+ contradicted|\d+ errors? confirmed": "bold red",
+    r"\d+ doubtful": "bold yellow",
+    r"\d+ unchecked": "bold magenta",
+    r"\d+ unsupported": "cyan",
+    r"\d+ supported": "green",
+    INCOMPLETE: "bold red",
 }
 _GUTTER = ("    │ ", "dim")
+_NOTE = ("    = ", "dim")
 
 
 def printable(text: str) -> str:
-    """At the same length, with nothing left that a terminal would obey."""
-    return re.sub(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", text)
+    """At the same length, with nothing left that a terminal would obey or XML refuse."""
+    controls = r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]"
+    return re.sub(r"[\ud800-\udfff]", "\ufffd", re.sub(controls, " ", text))
 
 
-def render(reports: Sequence[Report], width: int = 100) -> Text:
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def render(reports: Sequence[Report], signoff: bool = False, width: int = 100) -> Text:
     lines: list[Text] = []
     for report in reports:
-        for finding in report.findings:
-            quiet = finding.verdict in (Verdict.SUPPORTED, Verdict.UNCHECKED) or finding.signed_off
-            if finding.confirmed or not quiet:
-                lines += [*_finding(finding, max(width - 8, 30)), Text()]
+        for remark in open_remarks(report, signoff):
+            lines += [*_remark(remark, max(width - 8, 30)), Text()]
         for problem in report.problems:
-            style = "bold red" if problem.severity == "error" else "bold yellow"
-            head = (f"{printable(shown(problem.path))}: ", "bold"), (f"{problem.severity}: ", style)
-            lines += [Text.assemble(*head, printable(problem.message)), Text()]
-    return Text("\n").join([*lines, _summary(reports), Text()])
+            path = (f"{printable(shown(problem.path))}: ", "bold")
+            severity = (f"{problem.severity}: ", _LEVELS[problem.severity])
+            lines += [Text.assemble(path, severity, printable(problem.message)), Text()]
+    last = Text(summary(reports, signoff))
+    for pattern, style in _TALLIES.items():
+        last.highlight_regex(pattern, style)
+    return Text("\n").join([*lines, last, Text()])
 
 
-def _finding(finding: Finding, width: int) -> Iterator[Text]:
-    style = _STYLES[finding.verdict]
-    label = "arithmetic" if finding.kind == "arithmetic" else finding.verdict.value
+def _remark(remark: Remark, width: int) -> Iterator[Text]:
+    item, style = remark.item, _LEVELS[remark.level]
     yield Text.assemble(
-        (f"{printable(shown(finding.path))}:{finding.line}:{finding.column}: ", "bold"),
-        (f"{label}: ", style),
-        printable(" ".join(dict.fromkeys(fault.message for fault in finding.faults))),
+        (f"{printable(shown(item.path))}:{item.line}:{item.column}: ", "bold"),
+        (f"{remark.rule}: ", style),
+        printable(remark.message),
     )
-    spans = [
-        fault.focus or fault.span for fault in finding.faults if fault.focus or fault is not finding
-    ]
-    yield from _sentence(
-        finding.text, [s.shifted(-finding.span.start) for s in spans], width, style
-    )
-    if finding.verdict.flagged:
-        for passage in dict.fromkeys(p for fault in finding.faults for p in fault.evidence):
-            where = f"{shown(passage.path)}, {passage.place.locator}:"
-            yield Text.assemble(("    = ", "dim"), printable(where))
-            for line in textwrap.wrap(f"“{' '.join(printable(passage.quote).split())}”", width):
+    spans = [f.focus or f.span for f in remark.faults if f.focus or f is not item]
+    yield from _sentence(item.text, [s.shifted(-item.span.start) for s in spans], width, style)
+    if any(fault.verdict.flagged for fault in remark.faults):
+        for passage in remark.passages:
+            yield Text.assemble(
+                _NOTE, printable(f"{shown(passage.path)}, {passage.place.locator}:")
+            )
+            for line in textwrap.wrap(f"“{one_line(passage.quote)}”", width):
                 yield Text(f"      {line}", "italic")
-    for fix in (fault.fix for fault in finding.faults if fault.fix):
-        old = fix.span.shifted(-finding.span.start).of(finding.text)
-        yield Text.assemble(
-            ("    = ", "dim"), ("fix: ", "bold green"), printable(f"{old} → {fix.text}")
-        )
-    if finding.confirmed and finding.decision:
-        said = f"confirmed as an error by {finding.decision.reviewer}. {finding.decision.reason}"
-        yield Text.assemble(("    = ", "dim"), printable(said.strip()))
+    for fix in remark.fixes:
+        change = printable(f"{remark.written(fix.span)} → {fix.text}")
+        yield Text.assemble(_NOTE, ("fix: ", "bold green"), change)
+    for decision in remark.decisions:
+        yield Text.assemble(_NOTE, one_line(told(decision)))
 
 
 def _sentence(text: str, spans: list[Span], width: int, style: str) -> Iterator[Text]:
@@ -83,21 +85,3 @@ def _sentence(text: str, spans: list[Span], width: int, style: str) -> Iterator[
         yield Text.assemble(_GUTTER, line)
         if carets:
             yield Text.assemble(_GUTTER, (carets, style))
-
-
-def _summary(reports: Sequence[Report]) -> Text:
-    findings = [finding for report in reports for finding in report.findings]
-    counts = Counter(finding.verdict for finding in findings)
-    summary = Text(f"{_count(len(findings), 'claim')} in {_count(len(reports), 'draft')}", "")
-    tallies = [Text(f"{counts[v]} {v}", _STYLES[v]) for v in Verdict if counts[v]]
-    summary.append_text(Text(": ") + Text(", ").join(tallies) if tallies else Text())
-    summary.append(".")
-    if signed := sum(finding.signed_off for finding in findings):
-        summary.append(f" {signed} signed off.")
-    if not all(report.complete for report in reports):
-        summary.append(" The check is incomplete.", "bold red")
-    return summary
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

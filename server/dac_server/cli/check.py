@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-Format = Literal["text", "json"]
+Format = Literal["text", "json", "github", "sarif", "html", "docx"]
 
 
 def register(app: typer.Typer) -> None:
@@ -53,11 +53,15 @@ def check(
     """
     import asyncio
 
+    from dac.errors import DacError
     from dac.settings import Settings
     from dac.verify.plan import Request
     from dac_server.cli.checking import check_all
-    from dac_server.cli.output import write
+    from dac_server.cli.output import destination, write
 
+    if arithmetic_only and require_signoff:
+        raise DacError("--require-signoff needs the claims checked. Drop --arithmetic-only.")
+    output = destination(paths, format, output)
     given = {"fail_on": fail_on, "judge": judge, "model": model, "max_calls": max_calls}
     given = {k: v for k, v in (given | {"cache": not no_cache and None}).items() if v is not None}
     flags = Settings.model_validate(given)

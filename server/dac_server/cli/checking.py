@@ -18,6 +18,7 @@ from dac_server.cli.progress import Bar
 
 @dataclass
 class Run:
+    signoff: bool
     reports: list[Report] = field(default_factory=list)
     plans: dict[Path, Plan] = field(default_factory=dict)
     code: int = 0
@@ -28,7 +29,7 @@ class Run:
 
 
 async def check_all(given: Sequence[Request], flags: Settings, require_signoff: bool) -> Run:
-    run = Run()
+    run = Run(require_signoff)
     requests: dict[Path, Request] = {}
     passed_over: list[Problem] = []
     for request in given:
@@ -41,20 +42,22 @@ async def check_all(given: Sequence[Request], flags: Settings, require_signoff: 
             passed_over += warnings
         except DacError as error:
             run.fail(request.path, error)
-    try:
-        settings = load_settings(flags)
-    except DacError as error:
-        run.fail(given[0].path, error)
-        return run
     with Bar() as bar:
-        async with aclosing(Checker(settings, bar.activity)) as checker:
+        try:
+            checker = Checker(load_settings(flags), bar.activity)
+        except DacError as error:
+            for path in requests:
+                run.fail(path, error)
+            return run
+        async with aclosing(checker):
             for request in requests.values():
                 try:
                     run.plans[real(request.path)] = plan = prepare(request)
+                    report = await _check(checker, plan, bar)
                 except DacError as error:
                     run.fail(request.path, error)
                     continue
-                run.reports.append(report := await _check(checker, plan, bar))
+                run.reports.append(report)
                 code = exit_code(report, plan.project.settings.fail_on, require_signoff)
                 run.code = max(run.code, code)
     last = run.reports[-1]

@@ -1,45 +1,132 @@
-"""`dac check`: writing the report."""
+"""`dac check`: writing the report, and never over the user's own work."""
 
+import os
+import re
+import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich.console import Console
 
-from dac.drafts.draft import DRAFT_SUFFIXES
 from dac.errors import DacError, cause
 from dac.project import real
-from dac.reports import json, text
+from dac.reports import github, json, sarif, text
+from dac.reports.remarks import summary
+from dac.review.log import SUFFIX
+from dac.settings import PROJECT_FILE
+from dac.text.links import SOURCE_SUFFIXES
 from dac_server.cli.checking import Run
+
+_OWN_START = re.compile(
+    rb'\{\s*"format": 1,\s*"drafts"|.{0,200}<meta name="generator" content="dac"'
+    rb'|\{\s*"version": "2.1.0",.{0,100}"name": "dac"',
+    re.S,
+)
+_OWN_END = re.compile(rb"(?:^|\n)\d+ claims? in \d+ drafts?[.:][^\n]*\n\Z")
+_SAMPLE = 1000  # Bytes at each end of a file that tell whether dac wrote it.
+
+
+def destination(paths: Sequence[Path], format: str, output: Path | None) -> Path | None:
+    """Where the report goes. What can be refused before the check is refused here."""
+    if format == "docx":
+        if len(paths) != 1 or paths[0].suffix.lower() != ".docx":
+            raise DacError("--format docx makes a copy of one Word draft. Name one .docx file.")
+        output = output or paths[0].with_suffix(".checked.docx")
+    if output:
+        _protect(output, paths)
+        if not os.path.isdir(output.parent) or os.path.isdir(output):  # noqa: PTH112
+            raise DacError(f"{output} is a folder, or in one that does not exist. Name a file.")
+    return output
 
 
 def write(run: Run, format: str, output: Path | None) -> None:
-    if format == "text" and output is None:
+    if output is None and format == "text":
         sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
         console = Console(highlight=False, soft_wrap=True)
-        console.print(text.render(run.reports, min(console.width, 100)), end="")
+        width = min(console.width, 100) if console.is_terminal else 100
+        console.print(text.render(run.reports, run.signoff, width), end="")
         return
-    content = text.render(run.reports).plain if format == "text" else json.render(run.reports)
+    if format == "docx" and not run.plans:
+        raise DacError(run.reports[0].problems[0].message)  # There is nothing to make a copy of.
+    content = _render(run, format)
     if output is None:
-        sys.stdout.buffer.write(content.encode())
-        return
-    _protect(run, output)
-    try:
-        output.write_bytes(content.encode())
-    except OSError as error:
-        raise DacError(f"{output} cannot be written: {cause(error)}. Name another file.") from error
-
-
-def _protect(run: Run, output: Path) -> None:
-    if not output.exists() and not output.name.endswith(".review.jsonl"):
+        sys.stdout.buffer.write(content)
         return
     inputs = [report.path for report in run.reports]
     for plan in run.plans.values():
         inputs += [file.path for file in plan.files]
         inputs += [*plan.evidence.sources, *plan.evidence.bibliographies]
-    writing = output.suffix.lower() in DRAFT_SUFFIXES - {".txt"}
-    if (
-        real(output).name.endswith((".review.jsonl", "dac.toml"))
-        or writing
-        or any(path.exists() and path.samefile(output) for path in inputs)
-    ):
-        raise DacError(f"{output} is a draft, a source or a decision log. Name another --output.")
+    _protect(output, inputs)
+    try:
+        _save(output, content)
+    except OSError as error:
+        raise DacError(f"{output} cannot be written: {cause(error)}. Name another file.") from error
+    written = text.printable(f"Written to {output}.")
+    print(summary(run.reports, run.signoff), written, file=sys.stderr)
+
+
+def _render(run: Run, format: str) -> bytes:
+    if format == "docx":
+        from dac.reports import word
+
+        [plan] = run.plans.values()
+        return word.render(run.reports[0], plan.files[0].text, run.signoff)
+    if format == "html":
+        from dac.reports import html
+
+        content = html.render(run.reports)
+    elif format == "json":
+        content = json.render(run.reports)
+    elif format == "text":
+        content = text.render(run.reports, run.signoff).plain
+    else:
+        content = {"github": github, "sarif": sarif}[format].render(run.reports, run.signoff)
+    return content.encode(errors="replace")
+
+
+def _save(output: Path, content: bytes) -> None:
+    if output.exists() and not output.is_file():  # Such as /dev/stdout.
+        output.write_bytes(content)
+        return
+    # Half a report would pass for a whole one, or be taken for the user's own file.
+    target = real(output)
+    scratch = target.with_name(f".dac-{os.getpid()}.tmp")
+    try:
+        with scratch.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, scratch)
+            file.write(content)
+        scratch.replace(target)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def _protect(output: Path, inputs: Sequence[Path]) -> None:
+    """A file that could be some other run's draft or source is safe too, unless dac wrote it."""
+    target = real(output)
+    precious = target.name.lower().endswith(SUFFIX) or target.name.lower() == PROJECT_FILE
+    if os.path.isfile(target):  # noqa: PTH113
+        readable = target.suffix.lower() in {*SOURCE_SUFFIXES, ".bib", ""}
+        precious |= readable and not _is_own(target)
+        precious |= any(os.path.isfile(p) and target.samefile(p) for p in inputs)  # noqa: PTH113
+    if precious:
+        raise DacError(
+            f"{output} could be a draft, a source or a decision log, so it was not overwritten. "
+            "Name another --output, or delete it first."
+        )
+
+
+def _is_own(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            start = file.read(_SAMPLE)
+            file.seek(max(file.seek(0, os.SEEK_END) - _SAMPLE, 0))
+            end = file.read()
+    except OSError:
+        return False
+    if start.startswith(b"PK"):
+        from dac.reports.word import UNTOUCHED
+
+        return end.endswith(UNTOUCHED)
+    return not start or bool(_OWN_START.match(start) or _OWN_END.search(end))

@@ -1,0 +1,39 @@
+"""Workflow commands, which GitHub Actions shows as annotations on a pull request."""
+
+from collections.abc import Iterable, Sequence
+
+from dac.findings import Report
+from dac.project import shown
+from dac.reports.remarks import open_remarks, summary
+from dac.reports.text import one_line, printable
+
+
+def render(reports: Sequence[Report], signoff: bool = False) -> str:
+    lines = []
+    for report in reports:
+        for problem in report.problems:
+            where: dict[str, object] = {"file": shown(problem.path)}
+            lines.append(_command(problem.severity, where, problem.code, [problem.message]))
+        for remark in open_remarks(report, signoff):
+            item = remark.item
+            where = {"file": shown(item.path)}
+            if item.path.suffix.lower() != ".docx":
+                last, column = remark.position(item.span.end)
+                where |= {"line": item.line, "endLine": last}
+                if last == item.line:  # GitHub takes columns on one line only.
+                    where |= {"col": item.column, "endColumn": column - 1}
+            level = "notice" if remark.level == "note" else remark.level
+            lines.append(_command(level, where, remark.rule, remark.lines()))
+    return "\n".join([*lines, summary(reports, signoff), ""])
+
+
+def _command(level: str, where: dict[str, object], title: str, lines: Iterable[str]) -> str:
+    properties = ",".join(
+        f"{name}={_escaped(printable(str(value))).replace(':', '%3A').replace(',', '%2C')}"
+        for name, value in (where | {"title": f"dac {title}"}).items()
+    )
+    return f"::{level} {properties}::{'%0A'.join(_escaped(one_line(line)) for line in lines)}"
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25")

@@ -1,0 +1,129 @@
+"""What a report has to say about each sentence, in words that every format shares."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from dac.findings import Decision, Finding, Fix, Passage, Report, Reviewed, Span, Verdict
+from dac.text.lines import Lines
+
+Level = Literal["error", "warning", "note"]
+
+RULES: dict[str, tuple[Level, str]] = {
+    "contradicted": ("error", "The evidence says otherwise."),
+    "arithmetic": ("error", "A stated calculation is wrong."),
+    "confirmed": ("error", "A reviewer has confirmed an error."),
+    "doubtful": ("warning", "The evidence may disagree, backs only a part, or conflicts."),
+    "unchecked": ("warning", "The claim could not be judged."),
+    "unsigned": ("warning", "The claim has no current approval or dismissal."),
+    "unsupported": ("note", "Nothing was found for or against the claim."),
+}
+INCOMPLETE = "The check is incomplete."
+DONE = {"approve": "Approved", "dismiss": "Dismissed", "confirm": "Error confirmed", "note": "Note"}
+
+
+@dataclass(frozen=True)
+class Remark:
+    """`rule` is a key of RULES, or `supported`, or `skipped`."""
+
+    item: Reviewed
+    rule: str
+
+    @property
+    def faults(self) -> tuple[Finding, ...]:
+        return self.item.faults if isinstance(self.item, Finding) else ()
+
+    @property
+    def level(self) -> Level:
+        if self.rule == "unsupported" and any(fault.cites for fault in self.faults):
+            return "warning"
+        return RULES[self.rule][0] if self.rule in RULES else "note"
+
+    @property
+    def message(self) -> str:
+        if self.rule in ("confirmed", "unsigned"):
+            return RULES[self.rule][1]
+        return " ".join(dict.fromkeys(f.message for f in self.faults)) or "It was not checked."
+
+    @property
+    def passages(self) -> list[Passage]:
+        return list(dict.fromkeys(p for fault in self.faults for p in fault.evidence))
+
+    @property
+    def fixes(self) -> list[Fix]:
+        return list(dict.fromkeys(fault.fix for fault in self.faults if fault.fix))
+
+    @property
+    def decisions(self) -> list[Decision]:
+        """Those worth telling: the notes, and the current decision or else the last that lapsed."""
+        notes = [d for d in self.item.history if d.action == "note" and not d.lapsed]
+        lapsed = [d for d in self.item.history if d.action != "note"][-1:]
+        return [*([self.item.decision] if self.item.decision else lapsed), *notes]
+
+    def written(self, span: Span) -> str:
+        return span.shifted(-self.item.span.start).of(self.item.text)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column, from 1, of an offset in the sentence."""
+        line, column = Lines(self.item.text).locate(max(offset - self.item.span.start, 0))
+        return self.item.line + line, column + (1 if line else self.item.column)
+
+    def lines(self) -> Iterator[str]:
+        """All that there is to say, as plain text."""
+        yield self.message
+        yield from (f"{p.where}: “{p.quote}”" for p in self.passages)
+        yield from (f"Fix: {self.written(fix.span)} → {fix.text}" for fix in self.fixes)
+        yield from map(told, self.decisions)
+
+
+def remarks(report: Report, signoff: bool = False) -> list[Remark]:
+    """One for each finding and each unjudged sentence, in the order of the draft."""
+    items = [*report.findings, *report.unjudged]
+    files = {path: n for n, path in enumerate(dict.fromkeys(item.path for item in items))}
+    items.sort(key=lambda item: (files[item.path], item.span))
+    owed = {id(item) for item in report.to_sign if signoff and not item.signed_off}
+    return [Remark(item, _rule(item, id(item) in owed)) for item in items]
+
+
+def open_remarks(report: Report, signoff: bool = False) -> list[Remark]:
+    """Those that ask for attention. Why claims are unchecked is told once, among the problems."""
+    return [
+        remark
+        for remark in remarks(report, signoff)
+        if remark.rule in RULES and remark.rule != "unchecked" and not remark.item.signed_off
+    ]
+
+
+def _rule(item: Reviewed, owed: bool) -> str:
+    rule = "skipped"
+    if isinstance(item, Finding):
+        rule = "arithmetic" if item.kind == "arithmetic" else item.verdict.value
+    if item.confirmed and rule not in ("contradicted", "arithmetic"):
+        return "confirmed"
+    return "unsigned" if owed and rule in ("supported", "skipped") else rule
+
+
+def told(decision: Decision) -> str:
+    said = f"{DONE[decision.action]} by {decision.reviewer} on {decision.time[:10]}"
+    said += f": {decision.reason}" if decision.reason else "."
+    return f"{said} Lapsed: {decision.lapsed}" if decision.lapsed else said
+
+
+def summary(reports: Sequence[Report], signoff: bool = False) -> str:
+    findings = [finding for report in reports for finding in report.findings]
+    counts = Counter(finding.verdict for finding in findings)
+    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+    said = f"{_count(len(findings), 'claim')} in {_count(len(reports), 'draft')}"
+    said += f": {tally}." if tally else "."
+    owed = [item for report in reports for item in report.to_sign]
+    signed = sum(item.signed_off for item in owed)
+    if signed or signoff:
+        said += f" {signed} of {len(owed)} signed off."
+    if errors := sum(item.confirmed for r in reports for item in (*r.findings, *r.unjudged)):
+        said += f" {_count(errors, 'error')} confirmed."
+    return said if all(report.complete for report in reports) else f"{said} {INCOMPLETE}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
