@@ -254,6 +254,20 @@ A 40/60 split (20%)
 Sales rose by 25% (45 of 200).
 Nearly 25% (45 of 200) agreed.
 0 of 0 (100%)
+45 of 200 vs 30 of 200 (7.5%; 95% CI 1 to 9)
+Rated 4 out of 5 (92%).
+20/200 vision (5%)
+Points: 100 – 90 = 5, 89 – 80 = 4
+5 × 10−3 = 0.005
+2 x 106 = 2,000,000
+500 + 700 = 1.2 (in thousands)
+50% × 2 = 100
+120 / 80 = 93
+300 − 500 = 200 loss
+300 − 500 = (200)
+$500k + $700k = $1.2M
+.5 + .25 = .75
+It is false that 2 + 2 = 5.
 """.strip().splitlines()
 
 

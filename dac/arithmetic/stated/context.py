@@ -12,7 +12,8 @@ _CONTINUES = re.compile(
         | [\d)%}²³¼½¾]\s?\(? | \d\s?:\s? | \\[a-zA-Z]+[\[{] | [\w\]]\(
         | \b(?:[b-z]|log\d*|ln|lg|exp|sin|cos|tan|sqrt|root|abs|max|min|sum|plus|minus|negative
             |times|over|under|twice|double|triple|half|not|between|(?:more|less|fewer)\sthan
-            |about|around|roughly|approximately|approx\.|nearly|almost|some|circa|c\.)\s\(?
+            |about|around|roughly|approximately|approx\.|nearly|almost|some|circa|c\.
+            |(?:false|untrue|not\strue)\sthat)\s\(?
         | (?:%|\b(?:percent|cent|half|thirds?|quarters?|fifths?|tenths?|root|square|cube|log
             |logarithm|sine|cosine|mean|average|median|reciprocal|inverse|factorial|value|digits?))
             \sof\s\(?
@@ -24,7 +25,8 @@ _NEW_LINE = re.compile(r"[\d)]\n\Z|\d\s?\\\\\s?\Z")
 _LABEL = re.compile(
     r"""\b(?:line|row|col|column|box|item|question|table|figure|fig|step|stage|phase|page|slide
         |chapter|section|part|article|clause|grade|year|age|level|tier|zone|type|class|group|wave
-        |round|week|day|quarter|episode|lesson|volume|option|version|no|top|first|last|bottom)
+        |round|week|day|quarter|episode|lesson|volume|option|version|no|act|law
+        |top|first|last|bottom)
         (?:e?s)?\.?\s\(?\Z""",
     re.X | re.I,
 )

@@ -32,6 +32,7 @@ _MEASURE = re.compile(
     | inch(?:es)? | feet | pence | square | cubic""",
     re.X | re.I,
 )
+_BAND = re.compile(r"\d\s?[-–]\s?\d{1,9}%?\s?=")
 # The number is only the start of the other side.
 _GOES_ON = re.compile(
     r"""[\w^/(\[′°¼½¾⅓⅔⅛…*-](?<![^\W\d_²³¼½¾⅓⅔⅛]) | [:.,]\d | [ ][\d¼½¾⅓⅔⅛]
@@ -177,31 +178,39 @@ class _Equation:
 
     def _is_uncertain(self) -> bool:
         """Whether a result that is far off more likely means something else."""
-        numerals, result = self._numerals, self._result["numeral"]
-        converted = (
-            self._unit
-            and not self._units
-            and (len(result) < 3 or _MEASURE.fullmatch(self._unit) or self._unit in _SCALES)
-        )
+        numerals, result, operators = self._numerals, self._result["numeral"], self._operators
+        lead = context.before(self._text, self._start)
         percents = any(term["percent"] for term in self._left.terms)
-        # "Zones 1 + 2 = 500".
-        named = (
-            self._operators == {"+"}
-            and all(len(n) == 1 for n in numerals)
+        joints = {joint.strip() for joint in self._left.joints}
+        if self._in_words or " " in result:
+            return True
+        if self._unit and not self._units:  # 3 × 20 = 1 hour
+            if len(result) < 3 or _MEASURE.fullmatch(self._unit) or self._unit in _SCALES:
+                return True
+            if operators == {"-"}:  # 300 − 500 = 200 lost
+                return True
+        signs = [
+            self._result["currency"] and not self._currencies(),  # 50 + 50 = $1
+            self._result["percent"] and not percents and "/" not in operators,
+            # 500 + 700 = 1.2, in thousands
+            "." in result
+            and "." not in "".join(numerals)
+            and "/" not in operators
+            and not percents,
+            joints == {"/"} and not self._result["percent"],  # A blood pressure.
+            # 2 × 106 was 2 × 10⁶ before it was pasted.
+            "*" in operators and re.fullmatch(r"\d(?:\.\d+)? 10[12]?\d", " ".join(numerals)),
+            # A scale: 100 - 90 = 5, 89 - 80 = 4
+            joints <= {"-", "–"}
+            and _BAND.search(context.sentence(self._text, self._start, self._end)),
+            # Sectors 1 + 2 = 500
+            re.fullmatch("1?2?3?4?5?6?7?8?9?", "".join(numerals))
+            and len("".join(numerals)) == len(numerals)
+            and operators == {"+"}
             and len(result) > 1
-            and (
-                numerals == sorted(set(numerals))
-                and re.search(r"\w\s\Z", context.before(self._text, self._start))
-            )
-        )
-        return bool(
-            converted
-            or named
-            or self._in_words
-            or " " in result
-            or (self._result["currency"] and not self._currencies())
-            or (self._result["percent"] and not percents and "/" not in self._operators)
-        )
+            and re.search(r"\w\s\Z", lead),
+        ]
+        return any(signs)
 
     def _read(self, point: str) -> tuple[Decimal, list[Estimate]] | None:
         """The stated number, and the left side's value in each scale that the number may have."""
@@ -214,6 +223,8 @@ class _Equation:
         powers = [0]
         if self._result["percent"]:
             powers = [2, 0] if "100" in self._numerals or "/" not in self._operators else [2]
+        elif any(term["percent"] for term in self._left.terms):
+            powers = [0, 2]  # 50% × 2 = 100
         elif self._unit in _SCALES and not self._units:
             powers = [0, -_SCALES[self._unit]]
         values = [Estimate(*(n.scaleb(power) for n in estimate)) for power in powers]

@@ -27,7 +27,10 @@ _NOT_A_COUNT = re.compile(
 )
 _NOT_A_RATIO = re.compile(r"weight(?:ed|ing|s)\b|adjusted|standardi[sz]ed|Kaplan|actuarial", re.I)
 _CHANGE = re.compile(r"\b(?:by|up|down|rose|fell|grew|\w+creased?(?:\sof)?|least|most|up\sto)\s\Z")
-_MONEY = ("$", "€", "£", "¥", "₹")
+# Money, a mark, or one side of a comparison whose percentage may be the difference.
+_NOT_A_PART = re.compile(
+    r"[$€£¥₹]\Z|\b(?:rated|mean|median|vs\.?|versus|against|compared\s\w+)\s\Z", re.I
+)
 
 
 def wrong_shares(text: str) -> Iterator[Slip]:
@@ -64,12 +67,14 @@ def _is_a_share(text: str, match: re.Match[str]) -> bool:
         # A date, 24/7, a 40/60 split or a blood pressure.
         if whole <= 31 or part + whole == 100 or part == whole or context.is_year(match["part"]):
             return False
+        if found["noun"] and not found["noun"].endswith("s"):  # 20/200 vision, 60/400 mg.
+            return False
     return (
         context.starts_cleanly(text, start)
         and context.is_asserted(text, start, end)
         and not context.is_label(text, start)
         and not (context.is_year(match["whole"]) and not found.get("noun"))
-        and not lead.endswith(_MONEY)
+        and not _NOT_A_PART.search(lead)
         and not (match.start("share") == start and _CHANGE.search(lead))
         and not _NOT_A_COUNT.search(found.get("noun") or "")
         and not _NOT_A_RATIO.search(context.sentence(text, start, end))
