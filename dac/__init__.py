@@ -34,6 +34,10 @@ __all__ = [
 _HOMES = ("errors", "findings", "solver", "arithmetic.product", "settings", "api")
 
 
+def __dir__() -> list[str]:
+    return __all__
+
+
 def __getattr__(name: str) -> object:
     for home in _HOMES if name in __all__ else ():
         if hasattr(module := import_module(f"dac.{home}"), name):

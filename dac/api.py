@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import AsyncGenerator, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 from pathlib import Path
 
@@ -43,4 +44,15 @@ def check(
         assert isinstance(results[-1], Report)
         return results[-1]
 
-    return asyncio.run(run())
+    if not _loop_is_running():
+        return asyncio.run(run())
+    with ThreadPoolExecutor(1) as pool:  # As in a notebook. One thread cannot run two loops.
+        return pool.submit(asyncio.run, run()).result()
+
+
+def _loop_is_running() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True

@@ -38,6 +38,13 @@ def digest(*content: object) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
+def _inode(folder: Path) -> int | None:
+    try:
+        return Path(folder, diskcache.core.DBNAME).stat().st_ino
+    except FileNotFoundError:
+        return None
+
+
 class Cache:
     """With no folder, or one that cannot be used, answers last as long as this object."""
 
@@ -45,6 +52,7 @@ class Cache:
         self.folder = folder / SUBFOLDER if folder else None
         self.trouble: str | None = None
         self._store: Any = None
+        self._inode: int | None = None
         self._rebuilt = False
         self._memory: dict[str, Any] = {}
 
@@ -70,15 +78,25 @@ class Cache:
     def _use(self, action: Callable[[Any], T]) -> T:
         while self.folder and not self.trouble:
             try:
-                if self._store is None:
-                    self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                    self._store = diskcache.Cache(self.folder, disk=_SafeDisk, timeout=10)
-                return action(self._store)
-            except (OSError, sqlite3.OperationalError, diskcache.Timeout) as error:
+                return action(self._open(self.folder))
+            except (OSError, diskcache.Timeout) as error:
                 self._give_up(error)
-            except (sqlite3.DatabaseError, zlib.error, ValueError, TypeError) as error:
+            except sqlite3.OperationalError as error:
+                # SQLite's plain error is a missing table or column. The others are the disk's.
+                damaged = error.sqlite_errorcode == sqlite3.SQLITE_ERROR
+                (self._rebuild if damaged else self._give_up)(error)
+            except (sqlite3.DatabaseError, zlib.error, ValueError, TypeError, KeyError) as error:
                 self._rebuild(error)
         return action(self._memory)
+
+    def _open(self, folder: Path) -> Any:
+        # Another process may have cleared the cache, and what went into the old file would be lost.
+        if self._store is None or self._inode != _inode(folder):
+            self.close()
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._store = diskcache.Cache(folder, disk=_SafeDisk, timeout=10)
+            self._inode = _inode(folder)
+        return self._store
 
     def _rebuild(self, damage: Exception) -> None:
         if self._rebuilt:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wcmatch import glob
+from wcmatch._wcparse import PatternLimitException  # Documented, but not exported.
 
 from dac.errors import DacError
 from dac.settings import PROJECT_FILE, Rule, Settings, load_settings, read_project_file
@@ -25,7 +26,11 @@ class Project:
         """Whether a pattern names `path`, or a folder that holds it."""
         name = path.relative_to(self.root) if path.is_relative_to(self.root) else path
         tidy = [pattern.removeprefix("./").rstrip("/") for pattern in patterns]
-        return glob.globmatch(name, [*tidy, *(f"{p}/**" for p in tidy)], flags=GLOB)
+        try:
+            return any(glob.globmatch(name, [p, f"{p}/**"], flags=GLOB) for p in tidy)
+        except PatternLimitException as error:
+            message = "A pattern in the settings has too many {a,b} choices. Use * in their place."
+            raise DacError(message, "bad-settings") from error
 
     def excludes(self, path: Path) -> bool:
         return bool(self.settings.exclude) and self.matches(path, self.settings.exclude)

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -15,6 +15,7 @@ from pydantic import (
     Field,
     SecretStr,
     ValidationError,
+    ValidationInfo,
 )
 
 from dac.errors import DacError, cause
@@ -25,11 +26,24 @@ FailOn = Literal["contradicted", "doubtful", "unsupported", "never"]
 Severity = Literal["error", "warning", "information", "hint", "off"]
 _OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 _Patterns = Annotated[tuple[str, ...], _OneOrMany]
-_Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+
+
+def _anchored(path: Path, info: ValidationInfo) -> Path:
+    """A relative path counts from the file that names it, or else from the working folder."""
+    if "\0" in str(path):
+        raise ValueError("no path has a null character")
+    try:
+        return Path(info.context or "", path.expanduser()).absolute()
+    except RuntimeError as error:
+        raise ValueError(f"there is no home folder {path.parts[0]}") from error
+
+
+_Folder = Annotated[Path, AfterValidator(_anchored)]
 
 
 class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    # The value that an error would repeat may be a key.
+    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
 
 class Severities(_Strict):
@@ -52,7 +66,7 @@ class Settings(_Shared):
     """docs/settings.md explains each one. Those declared here are the user's alone."""
 
     judge: Literal["local", "openai"] = "local"
-    model: str = "large"
+    model: str = Field("large", min_length=1)
     threads: int = Field(0, ge=0)
     idle_seconds: float = Field(300, gt=0)
     cache: bool = True
@@ -103,26 +117,30 @@ def load_settings(
 ) -> Settings:
     """Flags, then the environment, the editor, the project's file and the user's own file."""
     allowed = {k: v for k, v in (editor or {}).items() if k in _Shared.model_fields}
+    own = user_file()
     layers = [
-        _validate(Settings, _toml(user_file()), str(user_file())) if user_file().exists() else None,
+        _validate(Settings, _toml(own), str(own), own.parent) if own.exists() else None,
         project,
         _validate(_Shared, allowed, "The editor's settings"),
-        _validate(Settings, _environment(), "The DAC_ environment variables"),
+        *_environment(),
         flags,
     ]
-    return Settings(
-        **{
-            name: getattr(layer, name)
-            for layer in filter(None, layers)
-            for name in layer.model_fields_set & Settings.model_fields.keys()
-        }
-    )
+    values: dict[str, Any] = {}
+    severity: dict[str, Any] = {}
+    for layer in filter(None, layers):
+        names = layer.model_fields_set & Settings.model_fields.keys()
+        values |= {name: getattr(layer, name) for name in names}
+        severity |= layer.severity.model_dump(exclude_unset=True)
+    return Settings(**values | {"severity": severity})
 
 
-def _environment() -> dict[str, Any]:
-    values = {name: os.environ.get(f"DAC_{name.upper()}") for name in Settings.model_fields}
-    lists = ("exclude", "evidence_folders")
-    return {k: v.split(os.pathsep) if k in lists else v for k, v in values.items() if v}
+def _environment() -> Iterator[Settings]:
+    for name in Settings.model_fields:
+        if text := os.environ.get(variable := f"DAC_{name.upper()}"):
+            listed = name in ("exclude", "evidence_folders")
+            # An empty entry would stand for the working folder.
+            value = list(filter(None, text.split(os.pathsep))) if listed else text
+            yield _validate(Settings, {name: value}, variable)
 
 
 def _toml(path: Path) -> dict[str, Any]:
@@ -136,9 +154,11 @@ def _toml(path: Path) -> dict[str, Any]:
 _M = TypeVar("_M", bound=BaseModel)
 
 
-def _validate(model: type[_M], values: Mapping[str, Any], origin: str) -> _M:
+def _validate(
+    model: type[_M], values: Mapping[str, Any], origin: str, folder: Path | None = None
+) -> _M:
     try:
-        return model.model_validate(values)
+        return model.model_validate(values, context=folder)
     except ValidationError as error:
         first = error.errors()[0]
         name = ".".join(map(str, first["loc"]))
@@ -146,5 +166,4 @@ def _validate(model: type[_M], values: Mapping[str, Any], origin: str) -> _M:
             fault = f"there is no setting `{name}`. Correct the name or remove it"
         else:
             fault = f"`{name}` is wrong. {first['msg']}"
-        # Not chained: pydantic's own message repeats the value, which may be a key.
-        raise DacError(f"{origin}: {fault}.", "bad-settings") from None
+        raise DacError(f"{origin}: {fault}.", "bad-settings") from error

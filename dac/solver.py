@@ -99,7 +99,8 @@ class Solver(Generic[P, A]):
                     for _ in range(min(self._concurrency, len(parts))):
                         group.create_task(lane())
             except ExceptionGroup as errors:
-                raise errors.exceptions[0] from None
+                first = errors.exceptions[0]
+                raise first from first.__cause__
             return [answers[n] for n in range(len(parts))]
 
         return await conquer(root, (), True)

@@ -67,13 +67,12 @@ class Worker:
             except TimeoutError:
                 await self._end()
                 raise WorkerError(f"it took more than {timeout:.0f} seconds") from None
-            finally:
-                self._timer = asyncio.get_running_loop().call_later(self._idle_seconds, self._rest)
-                self._turn.release()
             keep(result)
             return result
 
-        return await asyncio.shield(self._start(work()))
+        chore: asyncio.Task[T] = self._start(work())
+        chore.add_done_callback(self._finish_turn)  # Runs even if the task is never started.
+        return await asyncio.shield(chore)
 
     async def close(self) -> None:
         for chore in self._chores:
@@ -95,6 +94,10 @@ class Worker:
         task.add_done_callback(lambda done: done.cancelled() or done.exception())
         return task
 
+    def _finish_turn(self, _: object) -> None:
+        self._timer = asyncio.get_running_loop().call_later(self._idle_seconds, self._rest)
+        self._turn.release()
+
     def _rest(self) -> None:
         if not self._turn.locked():
             self._start(self.restart())
@@ -111,12 +114,7 @@ class Worker:
             self._timer.cancel()
         if self.pid is None:
             await self._end()
-            pipe = asyncio.subprocess.PIPE
-            # -P keeps a dac.py in the user's folder from being imported in place of this package.
-            self._process = await asyncio.create_subprocess_exec(
-                sys.executable, "-P", "-c", "import dac.worker as w; w.serve()",
-                stdin=pipe, stdout=pipe, limit=1 << 22,
-            )  # fmt: skip
+            self._process = await _spawn()
         process = self._process
         assert process and process.stdin and process.stdout
         try:
@@ -131,9 +129,24 @@ class Worker:
         except (asyncio.IncompleteReadError, ConnectionError):
             await self._end()
             raise WorkerError("the worker process crashed") from None
+        except Exception:
+            await self._end()  # Or the next call would read this one's reply.
+            raise
         if isinstance(reply, DacError):
             raise reply
         return reply
+
+
+async def _spawn() -> asyncio.subprocess.Process:
+    pipe = asyncio.subprocess.PIPE
+    try:
+        # -P keeps a dac.py in the user's folder from being imported in place of this package.
+        return await asyncio.create_subprocess_exec(
+            sys.executable, "-P", "-c", "import dac.worker as w; w.serve()",
+            stdin=pipe, stdout=pipe, limit=1 << 22,
+        )  # fmt: skip
+    except OSError as error:
+        raise WorkerError(f"the worker process could not start ({cause(error)})") from error
 
 
 def _frame(message: object) -> bytes:

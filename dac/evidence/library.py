@@ -55,6 +55,7 @@ class Library:
         self._sources: WeakValueDictionary[tuple[Path, Stamp], Source] = WeakValueDictionary()
         self._failures: dict[Path, tuple[Stamp, Problem]] = {}
         self._indexes: dict[tuple[Source, ...], Index] = {}
+        self._readings: dict[str, asyncio.Task[str]] = {}
         self._turn = asyncio.Lock()
 
     async def open(self, paths: Sequence[Path]) -> Shelf:
@@ -89,6 +90,10 @@ class Library:
         self._failures.clear()
 
     async def close(self) -> None:
+        for reading in self._readings.values():
+            reading.cancel()
+        await asyncio.gather(*self._readings.values(), return_exceptions=True)
+        self._readings.clear()
         await self._worker.close()
 
     async def _source(self, path: Path, fraction: float | None) -> Source | Problem:
@@ -112,16 +117,26 @@ class Library:
         try:
             content = await asyncio.to_thread(_CONTENT.validate_json, self._cache.get(key) or "")
         except ValidationError:
-            self._listener(Activity(f"Reading {path.name}", fraction))
-            self._stats.sources_read += 1
-            try:
-                extracted = await self.run(_extract, data, path)
-            except WorkerError as error:
-                message = f"{path.name} cannot be read: {error}. Save a new copy of it."
-                raise DacError(message, "corrupt") from error
-            self._cache.set(key, extracted)
+            if key not in self._readings:
+                self._listener(Activity(f"Reading {path.name}", fraction))
+                self._readings[key] = reading = asyncio.create_task(self._keep(key, data, path))
+                reading.add_done_callback(lambda done: done.cancelled() or done.exception())
+            # Each keystroke cancels a check, and the next one takes over the reading under way.
+            extracted = await asyncio.shield(self._readings[key])
             content = await asyncio.to_thread(_CONTENT.validate_json, extracted)
         return Source(path, sha256, content)
+
+    async def _keep(self, key: str, data: bytes, path: Path) -> str:
+        self._stats.sources_read += 1
+        try:
+            extracted = await self.run(_extract, data, path)
+        except WorkerError as error:
+            message = f"{path.name} cannot be read: {error}. Save a new copy of it."
+            raise DacError(message, "corrupt") from error
+        finally:
+            del self._readings[key]
+        self._cache.set(key, extracted)
+        return extracted
 
 
 def _load(path: Path) -> tuple[bytes, str]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError, field_validator
+from pydantic import BaseModel, PositiveInt, ValidationError, field_validator
 
 from dac.errors import JudgeUnavailableError
 
@@ -26,12 +26,12 @@ class Config(BaseModel):
     position_biased_input: Literal[False]
     share_att_key: Literal[True]
     conv_kernel_size: Literal[0] = 0
-    hidden_size: int
-    num_attention_heads: int
-    num_hidden_layers: int
+    hidden_size: PositiveInt
+    num_attention_heads: PositiveInt
+    num_hidden_layers: PositiveInt
     layer_norm_eps: float
-    position_buckets: int
-    max_position_embeddings: int
+    position_buckets: PositiveInt
+    max_position_embeddings: PositiveInt
     id2label: dict[int, str]
 
     @field_validator("id2label")

@@ -4,32 +4,47 @@ import io
 import logging
 import shutil
 import time
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from dac.errors import DacError, JudgeUnavailableError, cause
 from dac.judges.local.checkpoint import CONFIG, SAFETENSORS, TOKENIZER, read_config
 from dac.judges.local.models import Model
 from dac.worker import announce
 
+if TYPE_CHECKING:
+    from dac.judges.local.runtime import Nli
+
 _PREMISE = "The museum opened in 1998 and is closed on Mondays."
 _KNOWN = ["The museum opened in 1998.", "", "The museum is open every day of the week."]
 
 
+def load(model: Model, threads: int = 0) -> "Nli":
+    """The converted model. A damaged copy is made again."""
+    if nli := _try(model, threads):
+        return nli
+    install(model)
+    return _tested(model, model.folder, threads)
+
+
 def install(model: Model) -> None:
     """The model's folder appears whole or not at all, whoever else is at it and however it ends."""
+    announce("Preparing the model")
+    if _try(model):
+        return
     partial = model.folder.with_name(f"{model.folder.name}.partial")
     try:
         model.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        announce("Preparing the model")
-        with FileLock(f"{model.folder}.lock"):
-            if model.ready:
+        with _locked(FileLock(f"{model.folder}.lock")):
+            if _try(model):
                 return
             shutil.rmtree(partial, ignore_errors=True)
             try:
                 _convert(model, partial)
+                shutil.rmtree(model.folder, ignore_errors=True)
                 partial.rename(model.folder)
             finally:
                 shutil.rmtree(partial, ignore_errors=True)
@@ -40,32 +55,66 @@ def install(model: Model) -> None:
         ) from error
 
 
+def _locked(lock: FileLock) -> AbstractContextManager[object]:
+    with suppress(Timeout):
+        return lock.acquire(blocking=False)
+    announce("Waiting for another dac to prepare the model")
+    return lock.acquire()
+
+
+def _try(model: Model, threads: int = 0) -> "Nli | None":
+    try:
+        return _tested(model, model.folder, threads) if model.ready else None
+    except MemoryError:
+        raise
+    except Exception:  # ONNX Runtime's errors have no base class.
+        return None
+
+
+def _tested(model: Model, folder: Path, threads: int = 0) -> "Nli":
+    """Tried at every load, since damaged weights load well enough and then answer wrongly."""
+    from dac.judges.local.runtime import Nli
+
+    nli = Nli(folder, threads)
+    for label, claim in enumerate(_KNOWN):
+        if claim and not (nli.score(_PREMISE, claim) or [0, 0, 0])[label] >= 0.5:
+            raise JudgeUnavailableError(
+                f"{model.name} gets a known pair wrong after conversion to int8 on this processor, "
+                "so its verdicts cannot be trusted. Choose another model, or the chat judge."
+            )
+    return nli
+
+
 def _convert(model: Model, folder: Path) -> None:
     from dac.judges.local.graph import convert
-    from dac.judges.local.runtime import Nli
 
     config_path = _fetch(model, CONFIG)
     config = read_config(config_path, model.name)  # Before the large download.
     tokenizer, weights = _fetch(model, TOKENIZER), _fetch(model, SAFETENSORS)
+    if model.revision is not None and not _is_whole(weights):
+        weights = _download(model, SAFETENSORS, again=True)
     announce("Converting the model (once)")
     folder.mkdir()
     shutil.copyfile(config_path, folder / CONFIG)
     shutil.copyfile(tokenizer, folder / TOKENIZER)
     try:
         convert(weights, config, folder)
-        nli = Nli(folder)
+        _tested(model, folder)
     except (OSError, DacError):
         raise
     except Exception as error:  # Neither safetensors nor ONNX Runtime has a base class to catch.
         raise JudgeUnavailableError(
-            f"{weights} cannot be converted ({cause(error)}). Delete it and download it again."
+            f"{model.name} cannot be converted ({cause(error)}). "
+            "Get a whole copy of its files, or choose another model."
         ) from error
-    for label, claim in enumerate(_KNOWN):
-        if claim and (nli.score(_PREMISE, claim) or [0, 0, 0])[label] < 0.5:
-            raise JudgeUnavailableError(
-                f"{model.name} gets a known pair wrong after conversion to int8 on this processor, "
-                "so its verdicts cannot be trusted. Choose another model, or the chat judge."
-            )
+
+
+def _is_whole(weights: Path) -> bool:
+    from safetensors import SafetensorError, safe_open
+
+    with suppress(SafetensorError), safe_open(weights, framework="numpy"):
+        return True
+    return False
 
 
 def _fetch(model: Model, file: str) -> Path:
@@ -79,8 +128,9 @@ def _fetch(model: Model, file: str) -> Path:
     return path
 
 
-def _download(model: Model, file: str) -> Path:
-    from huggingface_hub import errors, hf_hub_download
+def _download(model: Model, file: str, again: bool = False) -> Path:
+    import huggingface_hub as hub
+    from huggingface_hub import errors
     from tqdm import tqdm
 
     class Progress(tqdm):  # type: ignore[type-arg]
@@ -99,7 +149,16 @@ def _download(model: Model, file: str) -> Path:
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     announce("Downloading the model")
     try:
-        return Path(hf_hub_download(model.name, file, revision=model.revision, tqdm_class=Progress))
+        kept = hub.try_to_load_from_cache(model.name, file, revision=model.revision)
+        if isinstance(kept, str) and not again:
+            return Path(kept)
+        # Asked once first: with no network, the download would retry in silence for half a minute.
+        hub.get_hf_file_metadata(hub.hf_hub_url(model.name, file, revision=model.revision))
+        return Path(
+            hub.hf_hub_download(
+                model.name, file, revision=model.revision, force_download=again, tqdm_class=Progress
+            )
+        )
     except (errors.RepositoryNotFoundError, errors.RevisionNotFoundError) as error:
         message = f"The Hugging Face hub has no model {model.name}. Correct the `model` setting."
         raise JudgeUnavailableError(message) from error

@@ -1,5 +1,6 @@
 """Which checkpoint is meant, and where its converted copy is kept."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,9 +59,8 @@ def choose(settings: Settings, name: str | None = None) -> Model:
     revision: str | None
     if preset:
         name, revision, version = preset.name, preset.revision, preset.revision
-    elif (local := Path(name).expanduser()).is_dir() or not re.fullmatch(
-        r"\w[\w.-]*/[^/\s]+", name
-    ):
+    elif not re.fullmatch(r"\w[\w.-]{0,95}/[^/\s]{1,200}", name) or Path(name).is_dir():
+        local = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's raises at an unknown user.
         name, revision = str(local.absolute()), None
         version = digest([(stamp(local / file) or ())[1:3] for file in (CONFIG, SAFETENSORS)])
     else:

@@ -1,13 +1,12 @@
 """The model's raw scores, from the cache or from the worker."""
 
-import shutil
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from dac.cache import Cache, digest
 from dac.errors import DacError, JudgeUnavailableError
 from dac.findings import Stats
-from dac.judges.local.install import install
+from dac.judges.local.install import install, load
 from dac.judges.local.models import Model, choose
 from dac.settings import Settings
 from dac.worker import Listener, Worker, WorkerError, announce
@@ -89,17 +88,8 @@ def _valid(answer: object) -> bool:
 
 @lru_cache(maxsize=1)
 def _load(model: Model, threads: int) -> "Nli":
-    from dac.judges.local.runtime import Nli
-
     announce("Loading the model")
-    try:
-        return Nli(model.folder, threads)
-    except MemoryError:
-        raise
-    except Exception:  # A damaged copy: make it again.
-        shutil.rmtree(model.folder, ignore_errors=True)
-        install(model)
-        return Nli(model.folder, threads)
+    return load(model, threads)
 
 
 def _warm(model: Model, threads: int) -> None:

@@ -24,7 +24,9 @@ def show(context: typer.Context) -> None:
     if cache.trouble or not cache.folder:
         raise DacError(cache.trouble or "There is no cache.")
     size = sum(path.stat().st_size for path in cache.folder.rglob("*") if path.is_file())
-    typer.echo(f"{count:,} entries, {size / 1e6:.1f} MB, in {cache.folder}")
+    typer.echo(
+        f"{count:,} {'entry' if count == 1 else 'entries'}, {size / 1e6:.1f} MB, in {cache.folder}"
+    )
 
 
 @app.command()

@@ -59,6 +59,8 @@ def _project() -> str:
 def _cache(settings: "Settings") -> str:
     from dac.cache import Cache
 
+    if not settings.cache:
+        return "turned off"
     cache = Cache(settings.cache_dir)
     cache.set("doctor", True)
     cache.close()

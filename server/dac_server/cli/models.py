@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from dac.errors import DacError
+
 app = typer.Typer(help="List the local models, or download one ahead of time.")
 
 
@@ -38,7 +40,7 @@ def download(
     from dac.judges.local.install import install
     from dac.judges.local.models import choose
     from dac.settings import load_settings
-    from dac.worker import Worker
+    from dac.worker import Worker, WorkerError
     from dac_server.cli.progress import Bar
 
     model = choose(load_settings(), name)
@@ -47,6 +49,9 @@ def download(
         worker = Worker(60, bar.activity)
         try:
             await worker.call(install, model)
+        except WorkerError as error:
+            message = f"The model could not be prepared: {error}. Free some memory and try again."
+            raise DacError(message) from error
         finally:
             await worker.close()
 

@@ -35,7 +35,7 @@ class Bar:
 
     def activity(self, activity: Activity) -> None:
         self._show(activity.label, activity.fraction or 0)
-        slow = activity.label.startswith(("Downloading", "Converting"))
+        slow = activity.label.startswith(("Downloading", "Converting", "Waiting"))
         if slow and not self._console.is_terminal and activity.label not in self._told:
             self._told.add(activity.label)
             self._console.print(f"{activity.label}...")
