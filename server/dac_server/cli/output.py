@@ -10,6 +10,7 @@ from pathlib import Path
 from rich.console import Console
 
 from dac.errors import DacError, cause
+from dac.evidence.folders import evidence_folder
 from dac.project import real
 from dac.reports import github, json, sarif, text
 from dac.reports.remarks import summary
@@ -58,6 +59,8 @@ def write(run: Run, format: str, output: Path | None) -> None:
         inputs += [file.path for file in plan.files]
         inputs += [*plan.evidence.sources, *plan.evidence.bibliographies]
     _protect(output, inputs)
+    if format in ("text", "github") and _among_evidence(run, real(output)):
+        raise DacError(f"{output} would be read as a source next time. Name another --output.")
     try:
         _save(output, content)
     except OSError as error:
@@ -115,6 +118,17 @@ def _protect(output: Path, inputs: Sequence[Path]) -> None:
             f"{output} could be a draft, a source or a decision log, so it was not overwritten. "
             "Name another --output, or delete it first."
         )
+
+
+def _among_evidence(run: Run, target: Path) -> bool:
+    """A report in plain text repeats the draft's sentences, and so would back its errors."""
+    folders = [
+        folder
+        for plan in run.plans.values()
+        for folder in (evidence_folder(plan.path), *plan.evidence.named.values())
+    ]
+    inside = any(target.is_relative_to(real(folder)) for folder in folders)
+    return inside and target.suffix.lower() in SOURCE_SUFFIXES
 
 
 def _is_own(path: Path) -> bool:

@@ -17,7 +17,7 @@ Box = tuple[float, float, float, float]  # Left, top, right and bottom, as share
 
 _PIXELS = 1900  # Along the longer side.
 _GRID = 10_000
-_PART = 15  # Letters of a sentence that runs on from one page or column to the next.
+_PART = 15  # The fewest letters that count as a part of a sentence.
 
 
 def picture(path: Path, number: int) -> bytes:
@@ -78,11 +78,19 @@ def _stretches(quote: str, page: str) -> list[tuple[int, int]]:
         near := fuzz.partial_ratio_alignment(quote, page, score_cutoff=93)
     ):
         return [(near.dest_start, near.dest_end)]
-    sizes = range(len(quote) - 1, _PART - 1, -1)
-    head = next((quote[:size] for size in sizes if quote[:size] in page), "")
-    rest = quote[len(head) :]
-    tail = next((rest[-size:] for size in sizes if size <= len(rest) and rest[-size:] in page), "")
-    return [(page.find(part), page.find(part) + len(part)) for part in (head, tail) if part]
+    # It runs on from another page or column, or the page holds its lines in another order.
+    found, at = [], 0
+    while at + _PART <= len(quote):
+        size = _PART
+        if quote[at : at + size] not in page:
+            at += 1
+            continue
+        while at + size < len(quote) and quote[at : at + size + 1] in page:
+            size += 1
+        start = page.find(quote[at : at + size])
+        found.append((start, start + size))
+        at += size
+    return found
 
 
 def _lines(boxes: list[Box]) -> list[Box]:

@@ -1,0 +1,115 @@
+import json
+import os
+import signal
+import subprocess
+from contextlib import contextmanager
+from urllib.error import HTTPError
+from urllib.parse import quote, urlencode
+from urllib.request import ProxyHandler, Request, build_opener
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from support import DAC, SCRIPTED_DAC, require, write
+
+PATIENCE = 240_000
+expect.set_options(timeout=PATIENCE)
+
+
+class Site:
+    """A running `dac review`."""
+
+    def __init__(self, root, url, process):
+        self.root, self.url, self.process = root, url, process
+
+    def fetch(self, path, body=None, headers=None):
+        request = Request(path if "://" in path else self.url + path, body, headers or {})
+        try:
+            response = build_opener(ProxyHandler({})).open(request, timeout=PATIENCE / 1000)
+        except HTTPError as refusal:
+            response = refusal
+        with response:
+            return response.status, response.read(), response.headers
+
+
+class Served:
+    """One draft of a site, in a folder of its own."""
+
+    def __init__(self, site, folder, name):
+        self.site, self.folder, self.path = site, folder, folder / name
+        self.name = f"{folder.name}/{name}"
+        self.url = f"{site.url}#{quote(self.name, safe='')}"
+
+    def ask(self, route, body=None, **query):
+        data = json.dumps(body).encode() if isinstance(body, dict) else body
+        status, answer, _ = self.site.fetch(
+            f"api/{route}?{urlencode({'draft': self.name} | query)}", data
+        )
+        return status, answer if answer.startswith(b"\x89PNG") else json.loads(answer)
+
+    def checked(self):
+        state = self.ask("draft")[1]
+        while state.get("checking"):
+            state = self.ask("draft", after=state["version"])[1]
+        return state
+
+
+@contextmanager
+def serving(root, target=".", scripted=True, **environment):
+    command = [*(SCRIPTED_DAC if scripted else [DAC]), "review", target, "--no-open"]
+    environment = os.environ | {"DAC_REVIEWER": "Reviewer A"} | environment
+    with subprocess.Popen(
+        command, cwd=root, env=environment, stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            yield Site(root, process.stdout.readline().strip(), process)
+        finally:
+            process.send_signal(signal.SIGINT)
+            try:
+                process.wait(60)
+            finally:
+                process.kill()
+
+
+@pytest.fixture
+def serve():
+    return serving
+
+
+@pytest.fixture(scope="package")
+def site(tmp_path_factory):
+    """One server with the scripted judge, since starting it is most of a test's time."""
+    cache = tmp_path_factory.mktemp("site-cache")
+    settings = {"DAC_CACHE_DIR": str(cache), "DAC_CONFIG": str(cache / "config.toml")}
+    with serving(tmp_path_factory.mktemp("site"), **settings) as running:
+        yield running
+
+
+@pytest.fixture
+def served(site, tmp_path):
+    """Write the files, of which the first is the draft."""
+    folder = site.root / tmp_path.name
+    return lambda files: Served(site, write(folder, files), next(iter(files)))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    quiet = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+    chromium = require("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
+
+
+@pytest.fixture
+def page(browser):
+    """The test fails if a script does, or if the page asks any other host for anything."""
+    faults = []
+    with browser.new_context(viewport={"width": 1366, "height": 820}) as context:
+        context.set_default_timeout(PATIENCE)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda r: r.url.startswith("http://127.0.0.1:") or faults.append(r.url))
+        page.on("console", lambda m: "Content Security Policy" in m.text and faults.append(m.text))
+        yield page
+    assert not faults
