@@ -131,7 +131,7 @@ def load_settings(
         names = layer.model_fields_set & Settings.model_fields.keys()
         values |= {name: getattr(layer, name) for name in names}
         severity |= layer.severity.model_dump(exclude_unset=True)
-    return Settings(**values | {"severity": severity})
+    return Settings.model_validate(values | {"severity": severity})
 
 
 def _environment() -> Iterator[Settings]:

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -304,6 +305,17 @@ def test_formats(name, case):
     assert corrected(wrong, name) == right
 
 
+def test_word_with_a_raised_digit(tmp_path):
+    document = docx.Document()
+    document.add_paragraph("We seat 12 × 13 = 165.")
+    paragraph = document.add_paragraph("Then 2")
+    paragraph.add_run("3").font.superscript = True
+    paragraph.add_run(" + 1 = 9.")
+    document.save(tmp_path / "a.docx")
+    findings = wrong_calculations([read_draft(tmp_path / "a.docx")])
+    assert [finding.fix.text for finding in findings] == ["156"]
+
+
 def test_a_finding_says_what_and_where():
     text = "Intro.\n\nSo $12 \\times 13 = 165$ holds."
     [finding] = found(text)
@@ -342,8 +354,9 @@ def test_any_text_is_read_and_a_fix_ends_the_alarm(text):
         assert finding.message not in [f.message for f in found(finding.fix.apply(text))]
 
 
-def test_operands_of_5000_digits():
-    nines, square = "9" * 5000, "9" * 4999 + "8" + "0" * 4999 + "1"
+@pytest.mark.parametrize("n", [5000, 1_000_000])
+def test_long_operands(n):
+    nines, square = "9" * n, "9" * (n - 1) + "8" + "0" * (n - 1) + "1"
     [finding] = found(f"{nines} × {nines} = {square[:-1]}2")
     assert finding.fix.text == square
     assert len(finding.message) < 200
