@@ -9,6 +9,7 @@ local client = vim.lsp.get_client_by_id(vim.lsp.start({
   name = "dac",
   cmd = { dac, "lsp" },
   capabilities = capabilities,
+  on_exit = function(code) if code ~= 0 then os.exit(1) end end,
   handlers = { ["dac/status"] = function(_, params) status = params end },
 }))
 

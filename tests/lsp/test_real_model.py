@@ -13,11 +13,11 @@ from support.lsp import FRONT, editor
 SOURCE = """\
 Lindqvist Glassworks (a fictional firm) was founded in 1921.
 
-The firm employs 340 people at its plant in Orsa.
+The Orsa plant employs 340 people.
 
 The plant makes bottles for breweries and dairies.
 """
-WRONG = "The firm employs 870 people at its plant in Orsa."
+WRONG = "The Orsa plant employs 870 people."
 DRAFT = f"{FRONT}Café 😀?\f Ready? {WRONG}\n\nLindqvist Glassworks was founded in 1921.\n"
 
 

@@ -5,6 +5,7 @@ import os
 import re
 from contextlib import asynccontextmanager
 from pathlib import Path
+from urllib.parse import unquote
 
 from lsprotocol import types
 from pytest_lsp import LanguageClient, client_capabilities
@@ -32,6 +33,11 @@ class Editor(LanguageClient):
         self.history = []  # Each publication of diagnostics.
         self.choose = lambda titles: titles[0]
         self._news = asyncio.Event()
+        # lsprotocol takes any code action that has a command for a bare command.
+        converter = self.protocol._converter
+        converter.register_structure_hook(
+            types.Command | types.CodeAction, lambda a, _: converter.structure(a, types.CodeAction)
+        )
         own = {
             "dac/status": self._status,
             types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS: self._diagnostics,
@@ -152,10 +158,13 @@ class Editor(LanguageClient):
         return types.Position(len(lines) - 1, len(self._encode(lines[-1])) // self._width)
 
     def cut(self, text, range):
-        return text[self._offset(text, range.start) : self._offset(text, range.end)]
+        return text[slice(*self.span(text, range))]
+
+    def span(self, text, range):
+        return self._offset(text, range.start), self._offset(text, range.end)
 
     def read(self, location):
-        path = Path(re.sub(r"%(..)", lambda m: chr(int(m[1], 16)), location.uri[len("file://") :]))
+        path = Path(unquote(location.uri.removeprefix("file://")))
         return self.cut(path.read_bytes().decode("utf-8-sig"), location.range)
 
     @property
@@ -189,7 +198,7 @@ class Editor(LanguageClient):
             if change.text_document.version != self.versions[uri]:
                 return types.ApplyWorkspaceEditResult(applied=False)
         [edit], text = edits, self.texts[uri]
-        start, end = (self._offset(text, at) for at in (edit.range.start, edit.range.end))
+        start, end = self.span(text, edit.range)
         self.change(uri, text[:start] + edit.new_text + text[end:])
         return types.ApplyWorkspaceEditResult(applied=True)
 

@@ -1,0 +1,111 @@
+/** The extension's own Python environment, made from the wheel in the .vsix. */
+import { createHash } from "node:crypto";
+import * as fs from "node:fs/promises";
+import * as path from "node:path";
+import * as vscode from "vscode";
+import { cause, complain, inert } from "./messages";
+import { isProgram, onPath, run, WINDOWS } from "./programs";
+
+const PYTHONS = ["python3", "python", "py", "python3.13", "python3.12", "python3.11"];
+const RECENT = "import sys; sys.exit(sys.version_info < (3, 11))";
+
+export class Environment {
+  private readonly folder: string;
+  private installing: Thenable<boolean> | undefined;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    this.folder = path.join(context.globalStorageUri.fsPath, "python");
+  }
+
+  /** Its `dac`, if it was made to the end, and from this very wheel. */
+  async server(): Promise<string | undefined> {
+    const made = await fs.readFile(this.marker, "utf8").catch(() => undefined);
+    const current = made !== undefined && made === (await this.wheel()).hash;
+    return current && isProgram(this.program("dac")) ? this.program("dac") : undefined;
+  }
+
+  /** Says whether it worked. If not, the user has been told why. */
+  async install(): Promise<boolean> {
+    const title = "Setting up dac";
+    const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
+    this.installing ??= vscode.window.withProgress(options, async (progress, cancel) => {
+      const hear = (line: string) => {
+        this.log.info(line);
+        const step = /^(Collecting|Downloading|Installing|Resolved|Prepared) [\w.]+/.exec(line);
+        if (step) progress.report({ message: inert(`${step[0]}…`) });
+      };
+      try {
+        progress.report({ message: "This takes a minute or two." });
+        return await this.make(hear, cancel);
+      } catch (error) {
+        if (!cancel.isCancellationRequested) {
+          complain(`dac could not be set up. Check the network and try again. ${cause(error)}`, {
+            "Try Again": ["dac.install"],
+            "Show Log": ["dac.showLog"],
+          });
+        }
+        return false;
+      } finally {
+        this.installing = undefined;
+      }
+    });
+    return this.installing;
+  }
+
+  private async make(hear: (line: string) => void, cancel: vscode.CancellationToken) {
+    const [uv] = onPath("uv");
+    const creator: [string, ...string[]] | undefined = uv
+      ? [uv, "venv", "--no-project", "--python", ">=3.11"]
+      : await python();
+    if (!creator) {
+      complain("dac needs Python 3.11 or later. Install it (or uv), then restart VS Code.", {
+        "Get Python": ["vscode.open", vscode.Uri.parse("https://www.python.org/downloads/")],
+      });
+      return false;
+    }
+    const wheel = await this.wheel();
+    await fs.rm(this.folder, { recursive: true, force: true });
+    await fs.mkdir(path.dirname(this.folder), { recursive: true });
+    await run([...creator, this.folder], hear, cancel).catch((error: unknown) => {
+      const remedy = uv ? "" : " On Debian or Ubuntu, install the package python3-venv.";
+      throw new Error(cause(error) + remedy);
+    });
+    const own = this.program("python");
+    const installer: [string, ...string[]] = uv
+      ? [uv, "pip", "install", "--compile-bytecode", "--python", own]
+      : [own, "-P", "-m", "pip", "install", "--disable-pip-version-check"];
+    await run([...installer, wheel.file], hear, cancel);
+    await fs.writeFile(this.marker, wheel.hash);
+    return true;
+  }
+
+  private get marker(): string {
+    return path.join(this.folder, "made-from");
+  }
+
+  private program(name: string): string {
+    return path.join(this.folder, ...(WINDOWS ? ["Scripts", `${name}.exe`] : ["bin", name]));
+  }
+
+  private async wheel(): Promise<{ file: string; hash: string }> {
+    const folder = this.context.asAbsolutePath("wheel");
+    const file = path.join(
+      folder,
+      (await fs.readdir(folder)).find((n) => n.endsWith(".whl")) ?? "",
+    );
+    const hash = createHash("sha256").update(await fs.readFile(file));
+    return { file, hash: hash.digest("hex") };
+  }
+}
+
+async function python(): Promise<[string, ...string[]] | undefined> {
+  for (const program of PYTHONS.flatMap(onPath)) {
+    if ((await run([program, "-I", "-c", RECENT]).catch(() => undefined)) !== undefined) {
+      return [program, "-I", "-m", "venv"];
+    }
+  }
+  return undefined;
+}

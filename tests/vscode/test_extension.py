@@ -1,0 +1,109 @@
+"""The packaged extension in real VS Code, with the real server and model."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from support import DAC, ROOT, write
+from support.lsp_vscode import path_without, vscode
+from support.lsp_web import npm
+
+SOURCE = """\
+Lindqvist Glassworks (a fictional firm) was founded in 1921.
+
+The Orsa plant employs 340 people <img src=x> in all.
+"""
+DRAFT = """\
+Ready 😀? The Orsa plant employs 870 people.
+
+Lindqvist Glassworks was founded in 1921.
+
+What is 123,456,789 × 987,654,321?
+"""
+
+
+@pytest.fixture(scope="session")
+def vsix(tmp_path_factory):
+    file = tmp_path_factory.mktemp("extension") / "dac.vsix"
+    npm(ROOT / "client-vscode", "run", "package", "--", str(file))
+    return file
+
+
+def test_from_linking_a_source_to_a_clean_draft(tmp_path, vsix, model):
+    project = tmp_path / "project"
+    # A workspace must not get to choose the program.
+    settings = json.dumps({"dac.path": "/bin/false", "dac.judge": "openai"})
+    write(project, {"draft.md": DRAFT, ".vscode/settings.json": settings})
+    write(tmp_path, {"downloads/facts.txt": SOURCE})
+    path = [Path(DAC).parent, *path_without("dac")]
+    with vscode(vsix, tmp_path / "home", project, path=path) as window:
+        page = window.page
+        window.open("draft.md")
+        window.status.get_by_text("link evidence").click()
+        window.pick(tmp_path / "downloads/facts.txt")
+        page.get_by_role("button", name="Copy", exact=True).click()
+        expect(window.errors).to_have_count(1)
+        assert (project / "draft.evidence/facts.txt").read_text() == SOURCE
+        expect(window.status).to_have_attribute("aria-label", re.compile("Supported: 1"))
+
+        window.point_at("870")
+        expect(window.hover).to_contain_text("Contradicted")
+        expect(window.hover.locator("blockquote")).to_contain_text("340 people <img src=x> in")
+
+        window.click("plant employs")
+        page.keyboard.press("F12")
+        expect(window.tab).to_contain_text("facts.txt")
+        expect(page.locator('[id="status.editor.selection"]')).to_contain_text("Ln 3,")
+        page.keyboard.press("Control+Alt+Minus")
+        expect(window.tab).to_contain_text("draft.md")
+
+        window.act("456", "Insert the exact product")
+        window.shows(f"987,654,321 = {123456789 * 987654321:,}?")
+
+        window.command("dac: Toggle Marks on Supported Sentences")
+        expect(page.locator(".view-overlays [class*=TextEditorDecorationType]")).to_have_count(1)
+        window.status.click()
+        claims = page.get_by_role("tree", name="Claims")
+        expect(claims).to_contain_text(re.compile("Contradicted.*870.*facts.txt.*Supported.*1921"))
+
+        window.act("870", "Approve this sentence")
+        window.input.fill("Confirmed by phone")
+        page.keyboard.press("Enter")
+        expect(claims).to_contain_text("Signed off")
+        expect(window.errors).to_have_count(0)
+        assert "Confirmed by phone" in (project / "draft.md.review.jsonl").read_text()
+        window.act("870", "Undo the approval")
+        expect(window.errors).to_have_count(1)
+
+        window.command("dac: Restart")
+        expect(window.errors).to_have_count(0)
+        expect(window.errors).to_have_count(1)
+        window.act("870", "Change “870” to “340”")
+        window.shows("employs 340 people")
+        expect(window.status).to_have_attribute("aria-label", re.compile("Supported: 2"))
+        expect(window.errors).to_have_count(0)
+
+        write(project, {".vscode/settings.json": '{"dac.checkOn": "demand"}'})
+        expect(window.status).to_contain_text("check now")
+
+        with page.context.expect_page() as opened:
+            window.command("dac: Open the Review Page")
+        expect(opened.value.locator("body")).to_contain_text("employs 340 people")
+
+
+def test_restricted_mode_and_a_missing_python_are_explained(tmp_path, vsix):
+    write(tmp_path, {"project/draft.md": DRAFT, "bin/dac": "#!/bin/sh\necho another dac 1.0\n"})
+    (tmp_path / "bin/dac").chmod(0o755)
+    for name in ("sh", "bash", "env", "dirname", "readlink", "uname"):
+        (tmp_path / "bin" / name).symlink_to(shutil.which(name))
+    home, project = tmp_path / "home", tmp_path / "project"
+    with vscode(vsix, home, project, path=[tmp_path / "bin"], trusted=False) as window:
+        window.open("draft.md")
+        window.status.get_by_text("dac: off").click()
+        window.page.get_by_role("button", name="Trust", exact=True).click()
+        window.notices.get_by_role("button", name="Set Up").click()
+        expect(window.notices).to_contain_text("needs Python 3.11 or later")
