@@ -15,6 +15,7 @@ from dac.text.words import terms
 
 WORDS = 300  # Of evidence for one claim from one source.
 _CANDIDATES = 40
+_SHORT = 900  # Characters. So short a source is judged whole.
 _SOURCES = 3
 _RIVAL = 0.7  # Another source is heard if it covers this much of what the best one does.
 _CONTEXT = 0.3  # The weight of words from the sentence that a claim leans on.
@@ -105,6 +106,8 @@ def _choose(
     cited = {n for n, unit in enumerate(units) if unit.place.page == page} if page else set()
     found = {int(n) for n in (*best, *cited) if scores[n] > 0}
     candidates = sorted({m for n in found for m in (n - 1, n, n + 1) if 0 <= m < len(units)})
+    if len(source.content.text) <= _SHORT:  # A paraphrase may share no word with it.
+        candidates = list(range(len(units)))
     weights = {
         term: weight * math.log(1 + (len(units) + 1) / (source.frequencies[term] + 0.5))
         for term, weight in query.items()
@@ -125,7 +128,7 @@ def _choose(
         n for n in candidates if n not in chosen and (not chosen or lengths[n] <= room)
     ]:
         pick = max(fitting, key=gain)
-        if gain(pick) <= 0:
+        if gain(pick) <= 0 and len(source.content.text) > _SHORT:
             break
         chosen.append(pick)
         room -= lengths[pick]

@@ -7,16 +7,10 @@ import re
 from dataclasses import dataclass
 
 from dac.findings import Span
-from dac.text.words import STOP_WORDS, terms
+from dac.text.words import is_verb, terms
 
-_VERBS = frozenset(
-    """is are was were has have had will would can could may might must should does do did says
-    said became began bought brought built came chose cut drew drove fell felt fought found gave
-    got grew held hit kept knew led left lost made meant met paid put ran rose saw sent set shot
-    sold spent spoke stood struck taught thought told took went won wrote includes provides offers
-    makes remains shows states allows requires contains employs believes wants suggests explains
-    takes gives gets needs uses aims seeks asks tells discusses expects""".split()
-)
+_PREPOSITIONS = "in on at to for with by of from as that".split()
+_DETERMINERS = "the a an of to with its their his her".split()
 _ADVERBS = r"(?:(?:also|then|later|still|now|never|[a-z]+ly) )?"
 _JOINT = re.compile(
     r"; (?:and |but |however, )?|, (?=wh)"
@@ -95,12 +89,10 @@ def _coordinated(sentence: str, masked: str, span: Span, lead: str) -> list[tupl
             following, after = "This ", after + relative.end()
         elif _starts_with_verb(right) and not re.search(r"\b(?:who|which)\b", left):
             following = lead or sentence[start : start + verb]
-            if re.match(r"\w+ed\b", right) and (
-                be := re.match(
-                    r"(?:is|are|was|were|ha[sd]|have) (?=(?:been )?\w+ed\b)", left[verb:]
-                )
-            ):
-                following += be[0]
+            # In "was built and demolished", the second verb borrows "was" as well.
+            helper = re.match(r"(?:is|are|was|were|ha[sd]|have) (?:been )?(?=(\w+))", left[verb:])
+            if helper and is_verb(helper[1]) and re.match(r"\w+ed\b", right):
+                following += helper[0]
         elif joint[0][0] in ",;" and _subject(right) and not right.startswith("wh"):
             following = ""
         else:
@@ -110,28 +102,11 @@ def _coordinated(sentence: str, masked: str, span: Span, lead: str) -> list[tupl
     return [*pieces, (lead, Span(start, span.end))]
 
 
-def _is_verb(word: str) -> bool:
-    return word in _VERBS or (
-        bool(re.fullmatch(r"[a-z]{2,}[^e]ed|used|died|agreed", word)) and word != "hundred"
-    )
-
-
 def _verb_at(text: str) -> int | None:
     before = ""
     for word in re.finditer(r"[\w'’-]+", text):
-        adjective = before.lower() in (
-            "the",
-            "a",
-            "an",
-            "of",
-            "to",
-            "with",
-            "its",
-            "their",
-            "his",
-            "her",
-        )
-        if before and not adjective and _is_verb(word[0]):
+        adjective = before.lower() in _DETERMINERS
+        if before and not adjective and is_verb(word[0]):
             return word.start()
         before = word[0]
     return None
@@ -139,16 +114,12 @@ def _verb_at(text: str) -> int | None:
 
 def _starts_with_verb(text: str) -> bool:
     match = re.match(_ADVERBS + r"([a-z]+) ", text)
-    return bool(match and _is_verb(match[1]))
+    return bool(match and is_verb(match[1]))
 
 
 def _subject(text: str) -> bool:
     """Whether `text` opens with a short subject and then a verb."""
     verb = _verb_at(text)
     head = text[:verb].split() if verb else []
-    preposition = (
-        bool(head)
-        and head[0] in STOP_WORDS
-        and head[0] in ("in", "on", "at", "to", "for", "with", "by", "of", "from", "as", "that")
-    )
+    preposition = bool(head) and head[0] in _PREPOSITIONS
     return 0 < len(head) <= 8 and not preposition and "," not in text[:verb]

@@ -30,6 +30,8 @@ def merge_clauses(whole: Finding, *parts: Finding) -> Finding:
         return whole
     return replace(
         whole,
+        verdict=Verdict.DOUBTFUL,
+        confidence=None,
         message=f"{backed[0].evidence[0].where}, backs a part, but nothing backs “{worst.text}”.",
         evidence=backed[0].evidence,
         focus=worst.span,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 
 from dac.evidence.index import Hit
 from dac.findings import Fix, Span
@@ -11,7 +12,7 @@ from dac.judges.exact.compare import Match, compare, in_terms_of
 from dac.judges.exact.derived import derive
 from dac.judges.exact.figures import Figure, Number
 from dac.judges.exact.rewrite import correction
-from dac.text.words import terms, words
+from dac.text.words import spans, terms, words
 
 
 @dataclass(frozen=True)
@@ -142,6 +143,33 @@ def _likeness(claim: str, ours: Span, sentence: str, theirs: Span) -> float:
     near = {*terms(before)[-4:], *terms(after)[:3]} & {*terms(lead)[-4:], *terms(tail)[:3]}
     beside = (words(before)[-1:] == words(lead)[-1:]) + (words(after)[:1] == words(tail)[:1])
     return len(near) + beside / 2
+
+
+def word_swaps(claim: str, hit: Hit) -> list[Swap]:
+    """Where the claim follows a sentence of the source but for a word or two."""
+    ours = spans(claim)
+    swaps = []
+    for unit in hit.units[:2]:
+        sentence = hit.source.reading([unit])
+        theirs = spans(sentence)
+        stems = (
+            [*terms(s.of(text)), s.of(text).lower()][0]
+            for text, all in ((claim, ours), (sentence, theirs))
+            for s in all
+        )
+        stemmed = list(stems)
+        edits = SequenceMatcher(
+            None, stemmed[: len(ours)], stemmed[len(ours) :], False
+        ).get_opcodes()
+        for n, (kind, a, b, c, d) in enumerate(edits):
+            around = sum(e[2] - e[1] for e in edits[max(n - 1, 0) : n + 2] if e[0] == "equal")
+            if kind != "replace" or b - a > 2 or d - c > 2 or around < 3:
+                continue
+            span = Span(ours[a].start, ours[b - 1].end)
+            old, new = span.of(claim), sentence[theirs[c].start : theirs[d - 1].end]
+            if a and terms(old) and terms(new) and not figures.find(f"{old} {new}"):
+                swaps.append(Swap(Fix(span, new), old, new, unit, around))
+    return sorted(swaps, key=lambda swap: -swap.likeness)
 
 
 def name_swaps(claim: str, hit: Hit) -> list[Swap]:

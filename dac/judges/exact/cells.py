@@ -7,7 +7,7 @@ from dac.evidence.index import Hit
 from dac.findings import Verdict
 from dac.judges.exact import tables
 from dac.judges.exact.rewrite import smallest
-from dac.judges.exact.tables import Worked
+from dac.judges.exact.sums import Worked
 from dac.judges.judge import Ruling
 
 _SHOWN_ROWS = 12
@@ -17,8 +17,7 @@ def rule_by_table(claim: str, hit: Hit) -> Ruling | None:
     source = hit.source
     for table in dict.fromkeys(source.table_of[n] for n in hit.units if n in source.table_of):
         worked = tables.check(claim, table)
-        # With more words unaccounted for, the claim may say something that the table cannot.
-        if not worked or worked.unexplained > 1:
+        if not worked:
             continue
         rows = list({row.unit: row for row, _ in worked.cells})[:_SHOWN_ROWS]
         passages = source.passages(rows)

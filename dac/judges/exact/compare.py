@@ -30,13 +30,16 @@ def compare(claimed: Figure, given: Figure) -> Match:
     shared = ours.keys() & theirs.keys()
     if not shared:
         return Match.UNRELATED
-    if all(ours[name] == theirs[name] for name in shared):
-        return Match.SAME if shared == ours.keys() else Match.OPEN
+    readings = [ours]
     if any(isinstance(figure, Date) and figure.ambiguous for figure in (claimed, given)):
-        turned = ours | {"day": ours.get("month", 0), "month": ours.get("day", 0)}
-        if all(turned[name] == theirs[name] for name in shared) or "day" not in shared:
-            return Match.OPEN
-    return Match.DIFFERENT
+        if claimed.text == given.text:
+            return Match.SAME
+        readings.append(ours | {"day": ours.get("month", 0), "month": ours.get("day", 0)})
+        shared = shared if "day" in shared else shared - {"month"}
+    fits = [all(reading[name] == theirs[name] for name in shared) for reading in readings]
+    if not any(fits):
+        return Match.DIFFERENT
+    return Match.SAME if all(fits) and shared == ours.keys() else Match.OPEN
 
 
 def _calendar(figure: Figure) -> dict[str, int]:

@@ -25,9 +25,9 @@ _SPELLINGS = [
         (rf"(?!may|mar\b){_MONTH} (?:the )?{_DAY}", re.I),
         (rf"{_DAY}(?: of)? {_MONTH}", 0),
         (rf"{_MONTH} (?:the )?{_DAY}", 0),
-        # Alone, a month needs a word before it that keeps it from being a name or a verb.
+        # Alone, May could be a name or a verb. It needs "in", "since", "until", "last" or "next".
         (
-            rf"(?:(?<=[Ii]n )|(?<=ince )|(?<=ntil )|(?<=ast )|(?<=ext ))(?P<month>{'|'.join(MONTHS)})",
+            rf"(?<=[Ii]n |ce |il |st |xt )(?P<month>{'|'.join(MONTHS)})",
             0,
         ),
         (rf"(?P<weekday>{'|'.join(WEEKDAYS)})", 0),

@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise
 
 from dac.judges.exact import figures
 from dac.judges.exact.compare import in_terms_of
 from dac.judges.exact.figures import Number
 from dac.judges.exact.rewrite import grouped, rounded
 
-RISE = r"(?:r[io]se[sn]?|rising|gr[eo]w(?:s|n|th|ing)?|increas\w+|up|gain\w*|climb\w+|jump\w+|higher|more)"
+RISE = (
+    r"(?:r[io]se[sn]?|rising|gr[eo]w(?:s|n|th|ing)?|increas\w+|up|gain\w*|climb\w+|jump\w+"
+    r"|higher|more)"
+)
 FALL = (
     r"(?:f[ae]ll(?:s|en|ing)?|drop\w*|decreas\w+|declin\w+|down|shr[aiu]nk\w*|lower|fewer|less|cut)"
 )
@@ -31,7 +35,7 @@ def derive(claim: str, claimed: Number, sentence: str) -> Iterator[Derived]:
     amounts = [number for number in figures.numbers(sentence) if number.kind in _AMOUNTS]
     near = claim[max(claimed.whole.start - 30, 0) : claimed.span.end + 12]
     level = re.search(r"\b(?:to|from) $", claim[: claimed.whole.start])
-    for first, second in zip(amounts, amounts[1:], strict=False):  # noqa: RUF007
+    for first, second in pairwise(amounts):
         other = in_terms_of(first, second)
         if other is None or first.value <= 0 or other <= 0:
             continue

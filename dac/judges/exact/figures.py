@@ -1,7 +1,7 @@
 """The numbers and dates in a text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -44,15 +44,15 @@ ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".sp
 _PARTS = {"half": 2, "quarter": 4} | {word: n for n, word in enumerate(ORDINALS[2:], 3)}
 
 
-def _any(words: object) -> str:
-    assert isinstance(words, dict | list)
+def _any(words: Iterable[str]) -> str:
     return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
 _SMALL = _any([word for word, n in NUMBER_WORDS.items() if 0 < n < 10])
-_BELOW_100 = rf"(?:(?:{_any([w for w, n in NUMBER_WORDS.items() if n >= 20])})[- ](?:{_SMALL})|{_any(NUMBER_WORDS)})"
+_TENS = _any(word for word, n in NUMBER_WORDS.items() if n >= 20)
+_BELOW_100 = rf"(?:(?:{_TENS})[- ](?:{_SMALL})|{_any(NUMBER_WORDS)})"
 _FIGURE = re.compile(
-    rf"""(?<![\w.])(?:(?P<hedge>(?i:{_any(_HEDGES)}))\ ?)?
+    rf"""(?<![\w.])(?:(?P<hedge>(?i:{_any(_HEDGES)}))(?:\ |(?<=\W)))?
     (?P<core>
       (?P<fraction>(?i:(?P<count>an?|{_SMALL})[- ](?P<part>{_any(_PARTS)})s?(?=\ of\b)
         | half(?=\ (?:of|the)\b) | (?P<some>{_SMALL})\ (?:in|out\ of)\ (?P<all>{_BELOW_100})(?=\ )))
@@ -80,13 +80,13 @@ class Number:
     text: str  # Without its hedge.
     span: Span
     value: Decimal
-    step: Decimal = Decimal(1)  # The size of its last written digit.
-    unit: str = ""
-    hedge: Hedge = ""
-    whole: Span = Span(0, 0)  # With its hedge.
-    digits: Span = Span(0, 0)
-    scale: int = 0
-    worded: bool = False
+    step: Decimal  # The size of its last written digit.
+    unit: str
+    hedge: Hedge
+    whole: Span  # With its hedge.
+    digits: Span
+    scale: int  # The power of ten that a word such as "million" stands for.
+    worded: bool
 
 
 Figure = Number | Date

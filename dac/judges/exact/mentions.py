@@ -120,7 +120,8 @@ class Mentions:
     keys: list[Key] = field(default_factory=list)
     columns: list[int] = field(default_factory=list)
     figures: list[Number] = field(default_factory=list)
-    rest: list[tuple[Span, str]] = field(default_factory=list)  # Words that the table lacks.
+    counts: list[Number] = field(default_factory=list)  # "The four regions": of rows, and right.
+    rest: list[Span] = field(default_factory=list)  # Words that the table lacks.
     unclear: bool = False  # Whether the claim could as well be about other cells.
 
     @property
@@ -167,9 +168,11 @@ def read(claim: str, table: Table) -> Mentions:
             continue
         if isinstance(figure, Number) and (
             figure.kind != "year"
-            or found.columns
-            and not re.search(
-                r"(?:[Ii]n|since|after|before|from|of|and|to) $", claim[: figure.span.start]
+            or (
+                found.columns
+                and not re.search(
+                    r"(?:[Ii]n|since|after|before|from|of|and|to) $", claim[: figure.span.start]
+                )
             )
         ):
             found.figures.append(
@@ -182,10 +185,13 @@ def read(claim: str, table: Table) -> Mentions:
     found.unclear |= bool(idle - _EMPTY - periods - set(terms(sheet.title)))
     found.unclear |= any(f.kind in ("ordinal", "code") for f in found.figures)
     found.unclear |= any(re.match(r" ?[-–] ?\d", claim[f.span.end :]) for f in found.figures)
+    for figure in list(found.figures):
+        definite = re.search(r"\b(?:[Tt]he|[Aa]ll|its) $", claim[: figure.span.start])
+        if definite and figure.value in (len(found.rows), len(sheet.body)):
+            found.figures.remove(figure)
+            found.counts.append(figure)
     known = heading | set(terms(sheet.title)) | _EMPTY
-    found.rest = [
-        (s, term) for s, term in tokens if term not in known and not any(map(s.overlaps, used))
-    ]
+    found.rest = [s for s, term in tokens if term not in known and not any(map(s.overlaps, used))]
     return found
 
 

@@ -55,6 +55,9 @@ def _check(text: str, ours: list[re.Match[str]], hit: Hit) -> Misquote | None:
     ours = [word for word in ours if _plain(word) not in _FILLERS]
     if not wanted:
         return None
+    # However far from the passages at hand, the very words settle it.
+    if re.search(r"\W+".join(re.escape(word[0]) for word in ours), hit.source.content.text, re.I):
+        return None
     best: tuple[float, int, str, list[re.Match[str]]] = (0, 0, "", [])
     count = len(hit.source.content.units)
     for unit in hit.units:

@@ -67,10 +67,8 @@ def _number(claimed: Number, given: Number) -> str:
         return (
             ORDINALS[int(value) - 1] if claimed.worded and 0 < value <= 10 else _ordinal(int(value))
         )
-    if (
-        claimed.kind in ("year", "code")
-        or claimed.digits == claimed.span
-        and claimed.kind != "number"
+    if claimed.kind in ("year", "code") or (
+        claimed.digits == claimed.span and claimed.kind != "number"
     ):
         return given.text
     digits = claimed.digits.shifted(-claimed.span.start)

@@ -4,20 +4,25 @@ An NLI model assumes that its two texts are about the same thing, so it calls an
 revenue, or another year's, a contradiction. This measures whether they are.
 """
 
+import re
 from dataclasses import dataclass
 
 from dac.evidence.index import Hit
+from dac.evidence.source import Source
 from dac.judges.exact import figures, names
+from dac.judges.exact.names import Name
 from dac.judges.judge import Statement
 from dac.text.words import terms
+
+_QUARTER = re.compile(r"\bQ([1-4])\b|\b(first|second|third|fourth)[ -]quarter\b", re.I)
 
 
 @dataclass(frozen=True)
 class Likeness:
     overlap: float  # The share of the claim's words, figures aside, that the passage has.
-    shared: int
+    thin: bool  # They have one word in common at most, and the claim has others.
     stranger: bool  # The claim's subject is a name that the source never mentions.
-    other_name: bool  # The passage has a name of its own, and not the claim's subject.
+    other_name: bool  # The passage has a subject of its own, and does not name the claim's.
     other_period: bool
     other_measure: bool
 
@@ -25,37 +30,43 @@ class Likeness:
 def likeness(statement: Statement, hit: Hit) -> Likeness:
     source, text = hit.source, statement.text
     held = {term for unit in hit.units for term in source.terms[unit]}
-    # A sentence leaves its subject and its year to the ones before it.
-    around = {n for unit in hit.units for n in range(max(unit - 2, 0), unit + 1)}
-    near = {term for unit in around for term in source.terms[unit]}
     own = {term for term in terms(text) if not term[0].isdigit()}
-    named = names.find(text, source)
-    subject = _subject(statement, named, hit)
-    common = own - {term for name in named for term in terms(name.text)}
-    common -= {term for figure in figures.find(text) for term in terms(figure.text)}
-    years = figures.years(text) or figures.years(statement.context)
-    given = figures.years(hit.reading) or figures.years(source.reading(around))
-    here = names.find(hit.reading, source)
+    named = [item.text for item in (*names.find(text, source), *figures.find(text))]
+    measure = own - set(terms(" ".join(named))) if figures.numbers(text) else set()
+    # For "it" or "she", the subject is that of the sentence before.
+    subject = _subject(text, source) or _subject(statement.context, source)
+    there = names.find(hit.reading, source)
+    rivals = any(_subject(source.reading([unit]), source) for unit in hit.units)
+    absent = subject is not None and not (subject.terms <= held or subject.among(there))
     return Likeness(
         overlap=len(own & held) / max(len(own), 1),
-        shared=len(own & held),
-        stranger=subject is not None and not subject.occurs_in(source.frequencies.keys()),
-        other_name=subject is not None and bool(here) and not subject.occurs_in(held),
-        other_period=bool(years)
-        and not years & given
-        and (bool(given) or not {str(y) for y in years} & near),
-        other_measure=bool(figures.numbers(text))
-        and bool(common)
-        and len(common & held) * 2 < len(common),
+        thin=len(own & held) < min(len(own), 2),
+        stranger=absent and subject is not None and not subject.known_to(source),
+        other_name=absent and rivals,
+        other_period=_other_period(statement, hit),
+        other_measure=len(measure & held) * 2 < len(measure),
     )
 
 
-def _subject(statement: Statement, named: list[names.Name], hit: Hit) -> names.Name | None:
-    """The first name, if it comes early; for "it" or "she", the first name of the sentence before."""
-    for text, found in (
-        (statement.text, named),
-        (statement.context, names.find(statement.context, hit.source)),
-    ):
-        if found and len(terms(text[: found[0].span.start])) <= 2:
-            return found[0]
-    return None
+def _subject(text: str, source: Source) -> Name | None:
+    """The first name, if it comes early."""
+    found = names.find(text, source)
+    return found[0] if found and len(terms(text[: found[0].span.start])) <= 2 else None
+
+
+def _other_period(statement: Statement, hit: Hit) -> bool:
+    ours, theirs = _quarters(statement.text), _quarters(hit.reading)
+    if ours and theirs and not ours & theirs:
+        return True
+    # A sentence leaves its year to the ones before it, or to the document's heading.
+    before = {n for unit in hit.units for n in range(max(unit - 2, 0), unit)}
+    given = figures.years(hit.reading) or figures.years(hit.source.reading({0, *before}))
+    if years := figures.years(statement.text):
+        return not years & given
+    years = figures.years(statement.context) if "year" in statement.text else set()
+    return bool(years and given and not years & given)
+
+
+def _quarters(text: str) -> set[int]:
+    found = _QUARTER.findall(text)
+    return {int(digit or figures.ORDINALS.index(word.lower()) + 1) for digit, word in found}

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from dac.errors import DacError
 from dac.evidence.index import Hit
 from dac.findings import Fix, Span, Verdict
-from dac.judges.exact import quotations
-from dac.judges.exact.alignment import Alignment, Swap, align, name_swaps
+from dac.judges.exact import names, quotations
+from dac.judges.exact.alignment import Alignment, Swap, align, name_swaps, word_swaps
 from dac.judges.exact.rewrite import smallest
 from dac.judges.judge import NOTHING_FOUND, Ruling, Statement
 from dac.judges.local import guard
@@ -14,13 +14,13 @@ from dac.judges.local.scorer import Scorer, Scores
 from dac.text.words import words
 
 # Words of evidence. Most claims are settled by the first, which takes a third of the time.
-NARROW, WIDE, WIDEST = 60, 150, 300
+NARROW, WIDE = 60, 150
 SURE = 0.99
-SUPPORTED = 0.9
-RED = 0.95
-AMBER = 0.6
+SUPPORTED = 0.95
+RED = 0.9
+AMBER = 0.2
 MENDED = 0.9
-RED_OVERLAP = 0.5
+RED_OVERLAP = 0.45
 AMBER_OVERLAP = 0.3
 _SWAPS = 3
 
@@ -49,9 +49,20 @@ class Hearing:
         narrow = wide = await self._read(self._hit.within(NARROW))
         if narrow.scores.entailed < SURE:
             wide = await self._read(self._hit.within(WIDE))
+        if (
+            wide.scores.entailed < SUPPORTED
+            and wide.scores.contradicted < AMBER
+            and self._more(wide)
+        ):
+            widest = await self._read(self._hit)
+            wide = widest if widest.scores.entailed >= SURE else wide
         if wide.scores.entailed >= SUPPORTED:
             return await self._backed(wide)
         return await self._disputed(narrow, wide)
+
+    def _more(self, wide: Reading) -> bool:
+        """Whether a still wider look is worth its time: the source has much of the claim."""
+        return self._hit.coverage >= 0.5 and len(self._hit.units) > len(wide.hit.units)
 
     async def _read(self, hit: Hit) -> Reading:
         alignment = align(self._text, hit)
@@ -79,6 +90,10 @@ class Hearing:
         for figure in reading.alignment.unfounded:
             message = f"backs the rest, but does not give {figure.text}"
             return self._ruling(Verdict.DOUBTFUL, message, units[:2], 0.5, figure.span)
+        for name in names.find(self._text, self._hit.source):
+            if name.unheard_of(self._hit.source):
+                message = f"backs the rest, but does not mention {name.text}"
+                return self._ruling(Verdict.DOUBTFUL, message, units[:2], 0.5, name.span)
         working = "".join(f": {step}" for step in reading.alignment.working[:1])
         return self._ruling(
             Verdict.SUPPORTED,
@@ -89,38 +104,41 @@ class Hearing:
 
     async def _disputed(self, narrow: Reading, wide: Reading) -> Ruling:
         like = guard.likeness(self._statement, narrow.hit)
-        against = min(narrow.scores.contradicted, wide.scores.contradicted)
-        if like.overlap >= AMBER_OVERLAP and not like.stranger:
-            if ruling := self._misquoted(wide, near_only=True):
-                return ruling
-            swaps = [
-                s for s in wide.alignment.swaps if s.telling or wide.scores.contradicted >= 0.5
-            ]
-            if wide.scores.contradicted >= 0.5:
-                swaps += name_swaps(self._text, narrow.hit)
-            for swap in swaps[:_SWAPS]:
-                if ruling := await self._mended(wide, swap):
-                    return ruling
-        unsupported = Ruling(
-            Verdict.UNSUPPORTED, NOTHING_FOUND, confidence=1 - wide.scores.entailed
-        )
-        if (
-            wide.scores.contradicted < AMBER
-            or like.overlap < AMBER_OVERLAP
-            or like.stranger
-            or like.other_period
-        ):
+        against = wide.scores.contradicted
+        unsupported = Ruling(Verdict.UNSUPPORTED, NOTHING_FOUND, confidence=wide.scores.neutral)
+        if like.overlap < AMBER_OVERLAP or like.stranger:
             return unsupported
-        same = (
-            like.overlap >= RED_OVERLAP
-            and like.shared >= 2
-            and not (like.other_name or like.other_measure)
-        )
-        red = same and against >= RED and narrow.hit.units[0] not in self._hit.source.table_of
-        units = await self._witnesses(narrow if narrow.scores.contradicted >= AMBER else wide)
-        if red:
+        if ruling := self._misquoted(wide, near_only=True):
+            return ruling
+        swaps = [swap for swap in wide.alignment.swaps if swap.telling or against >= AMBER]
+        if against >= AMBER:
+            swaps = [*swaps[:2], *name_swaps(self._text, narrow.hit)[:1]]
+            swaps += word_swaps(self._text, narrow.hit)[:2] if like.overlap >= RED_OVERLAP else []
+        for swap in swaps[:_SWAPS]:
+            if ruling := await self._mended(wide, swap):
+                return ruling
+        if against < AMBER or like.thin or like.other_period:
+            return unsupported
+        witness = await self._witness(wide) if against >= RED else None
+        units = (witness,) if witness is not None else wide.hit.core(self._text)
+        twice = witness is not None or narrow.scores.contradicted >= RED
+        if (
+            against >= RED
+            and twice
+            and narrow.scores.entailed < 0.5
+            and self._same_subject(like, witness)
+        ):
             return self._ruling(Verdict.CONTRADICTED, "says otherwise", units, against)
-        return self._ruling(Verdict.DOUBTFUL, "may say otherwise", units, wide.scores.contradicted)
+        return self._ruling(Verdict.DOUBTFUL, "may say otherwise", units, against)
+
+    def _same_subject(self, like: guard.Likeness, witness: int | None) -> bool:
+        # The model reads a table badly, and what code could work out has been ruled on already.
+        tabular = (self._hit.units[0] if witness is None else witness) in self._hit.source.table_of
+        others = like.other_name or like.other_measure
+        if witness is not None:
+            alone = guard.likeness(self._statement, replace(self._hit, units=(witness,)))
+            others = others or alone.other_name or alone.other_measure
+        return like.overlap >= RED_OVERLAP and not others and not tabular
 
     async def _mended(self, reading: Reading, swap: Swap) -> Ruling | None:
         """If one small edit makes the claim supported, the passage is about the same thing."""
@@ -133,7 +151,7 @@ class Hearing:
         message = f"says {swap.given}, not {swap.claimed}"
         if swap.working:
             message = f"implies {swap.given}, not {swap.claimed}: {swap.working}"
-        sure = swap.telling or reading.scores.contradicted >= RED
+        sure = swap.telling or reading.scores.contradicted >= 0.5
         verdict = Verdict.CONTRADICTED if sure else Verdict.DOUBTFUL
         return self._ruling(verdict, message, (swap.unit,), scores.entailed, fix.span, fix)
 
@@ -153,13 +171,16 @@ class Hearing:
                 )
         return None
 
-    async def _witnesses(self, reading: Reading) -> tuple[int, ...]:
+    async def _witness(self, reading: Reading) -> int | None:
         """The one unit that says otherwise, if a single one does."""
-        for unit in reading.hit.units[:3] if len(reading.hit.units) > 1 else ():
-            scores = await self._scorer.score(self._hit.source.reading([unit]), self._text)
-            if scores and scores.contradicted >= RED:
-                return (unit,)
-        return reading.hit.units[:3]
+        for unit in reading.hit.units[:3]:
+            hit = replace(reading.hit, units=(unit,))
+            like = guard.likeness(self._statement, hit)
+            if like.overlap >= AMBER_OVERLAP and not like.other_period:
+                scores = await self._scorer.score(hit.reading, self._text)
+                if scores and scores.contradicted >= RED:
+                    return unit
+        return None
 
     def _ruling(
         self,

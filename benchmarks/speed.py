@@ -1,0 +1,68 @@
+"""The local judge against transformers in float32: python benchmarks/speed.py SETS PYTHON
+
+PYTHON is an interpreter that has torch and transformers. They pin an older tokenizers than dac.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import corpus
+from dac.judges.local.checkpoint import LABELS
+from dac.judges.local.install import install
+from dac.judges.local.models import choose
+from dac.judges.local.runtime import Nli
+from dac.settings import load_settings
+
+
+def main(sets: Path, python: str) -> None:
+    model = choose(load_settings())
+    install(model)
+    summaries = corpus.summaries(sets, 100)
+    drafted = [pair for case, claims in summaries for pair in corpus.pairs(case, claims)]
+    # News summaries are mostly right. These bring the other two labels in.
+    science = [p for c in corpus.cases(sets, "scifact")[:50] for p in corpus.pairs(c, [c.draft])]
+    command = [python, str(Path(__file__).with_name("float32.py")), model.name, str(model.revision)]
+    nli = Nli(model.folder)
+    rows = []
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, bufsize=1) as baseline:
+        for pair in [science[0], *drafted, *science]:  # In turns, so both meet the same machine.
+            print(json.dumps(pair), file=baseline.stdin)
+            label, theirs = json.loads(baseline.stdout.readline())
+            start = time.perf_counter()
+            scores = nli.score(*pair)
+            ours = time.perf_counter() - start
+            rows.append((theirs, ours, LABELS[scores.index(max(scores))] == label))
+    del nli, rows[0]  # The first pair warms both up.
+    theirs, ours, same = (sum(column) / len(rows) for column in zip(*rows, strict=True))
+    print(f"One pair, over {len(rows)}: float32 {theirs * 1000:.0f} ms, dac {ours * 1000:.0f} ms")
+    print(f"  {theirs / ours:.1f} times as fast, with the same label on {same:.1%}")
+
+    theirs = sum(row[0] for row in rows[: len(drafted)])
+    ours, calls = cold_check(summaries)
+    print(f"A draft of 100 sentences: float32 {theirs:.1f} s for the pairs alone, dac {ours:.1f} s")
+    print(f"  {theirs / ours:.1f} times as fast, in {calls} calls, start-up and reading included")
+
+
+def cold_check(summaries: list) -> tuple[float, int]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "draft.evidence").mkdir()
+        for case, _ in summaries:
+            (folder / "draft.evidence" / f"{case.group}.txt").write_text(case.evidence, "utf-8")
+        text = "\n\n".join(" ".join(claims) for _, claims in summaries)
+        (folder / "draft.txt").write_text(text, "utf-8")
+        dac = Path(sys.executable).with_name("dac")
+        start = time.perf_counter()
+        command = [dac, "check", folder / "draft.txt", "--no-cache", "--format", "json"]
+        result = subprocess.run(command, capture_output=True, check=False)
+        assert result.returncode < 2, result.stdout
+        return time.perf_counter() - start, json.loads(result.stdout)["stats"]["judge_calls"]
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2])

@@ -1,0 +1,153 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dac.judges.exact import figures
+from dac.judges.exact.compare import Match, compare
+from dac.judges.exact.derived import derive
+from dac.judges.exact.rewrite import correction, smallest
+
+
+def one(text):
+    [figure] = figures.find(text)
+    return figure
+
+
+@pytest.mark.parametrize(
+    ("claimed", "given"),
+    [
+        ("nine", "9"),
+        ("twenty-one", "21"),
+        ("two hundred and five", "205"),
+        ("a dozen", "12"),
+        ("1,500", "1500"),
+        ("7.5 per cent", "7.5%"),
+        ("$3.9bn", "US$3,905 million"),
+        ("4 million dollars", "$4,000,000"),
+        ("about 20%", "18.6%"),
+        ("8%", "8.4%"),
+        ("nearly 500", "488"),
+        ("more than 11,000", "11,480"),
+        ("fewer than 50", "46"),
+        ("at least 46", "46"),
+        ("11,000", "11,480"),
+        ("a quarter of", "24.6%"),
+        ("one in five adults", "20%"),
+        ("0.5 g", "500 mg"),
+        ("10 miles", "16.1 km"),
+        ("two weeks", "14 days"),
+        ("212 °F", "100 °C"),
+        ("-1,200", "(1,200)"),
+        ("third", "3rd"),
+        ("January 14, 2025", "14th of Jan. 2025"),
+        ("14/01/2025", "2025-01-14"),
+        ("March 2019", "3 march 2019"),
+        ("2019", "3 March 2019"),
+    ],
+)
+def test_agrees(claimed, given):
+    assert compare(one(claimed), one(given)).agrees
+
+
+@pytest.mark.parametrize(
+    ("claimed", "given"),
+    [
+        ("11,840", "11,480"),
+        ("$4,218 billion", "$4,218 million"),
+        ("10%", "14%"),
+        ("8.0%", "8.4%"),
+        ("about 30%", "18%"),
+        ("nearly 500", "540"),
+        ("more than 12,000", "11,480"),
+        ("under 40", "46"),
+        ("200", "240"),
+        ("5 g", "500 mg"),
+        ("2020", "2024"),
+        ("24 January 2025", "January 14, 2025"),
+        ("Monday", "Tuesday"),
+    ],
+)
+def test_differs(claimed, given):
+    assert compare(one(claimed), one(given)) is Match.DIFFERENT
+
+
+@pytest.mark.parametrize(
+    ("claimed", "given"),
+    [
+        ("$4,218 million", "$4.2 billion"),
+        ("512", "more than 500"),
+        ("2 January 2024", "01/02/2024"),
+        ("1 February 2024", "01/02/2024"),
+        ("3 March 2019", "March 2019"),
+        ("$5", "€6"),
+        ("5 kg", "6 km"),
+        ("5%", "6 percentage points"),
+    ],
+)
+def test_neither_agrees_nor_differs(claimed, given):
+    assert compare(one(claimed), one(given)) in (Match.OPEN, Match.UNRELATED)
+
+
+@pytest.mark.parametrize("text", ["COVID-19", "GPT-4", "someone", "no one may march", "H2O", "B52"])
+def test_not_a_figure(text):
+    assert figures.find(text) == ()
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "old", "new"),
+    [
+        ("It grew 21 per cent.", "12%", "21", "12"),
+        ("It made $4,218 billion.", "$4,218 million", "billion", "million"),
+        ("It made about $5.1 billion.", "$4,218 million", "$5.1", "$4.2"),
+        ("It made $999 million.", "$67 million", "$999", "$67"),
+        ("It has 1,840 staff.", "11480", "1,840", "11,480"),
+        ("Eight ships sank.", "9", "Eight", "Nine"),
+        ("Each dose was 5 g.", "500 mg", "5", "0.5"),
+        ("She came 2nd.", "third", "2nd", "3rd"),
+        ("It opens on January 24th, 2025.", "2025-01-03", "24th", "3rd"),
+        ("It opens on 2025-03-14.", "14 January 2025", "03", "01"),
+        ("It opened in 2018.", "4 May 2019", "2018", "2019"),
+    ],
+)
+def test_a_fix_is_small_and_in_the_writers_format(claim, given, old, new):
+    fix = smallest(claim, correction(claim, one(claim), one(given)))
+    assert (fix.span.of(claim), fix.text) == (old, new)
+
+
+@pytest.mark.parametrize(
+    ("claim", "sentence", "derived"),
+    [
+        ("Sales grew 8%.", "Sales were $4,218m, up from $3,905m.", ["an increase of 8%"]),
+        ("Sales fell 25%.", "Sales went from 980 to 735.", ["a decrease of 25%"]),
+        ("Sales rose by 300.", "Sales went from 1,200 to 1,500.", ["an increase of 300"]),
+        ("Some 22.5% agreed.", "45 of the 200 members agreed.", ["22.5% of them"]),
+        ("Sales grew 8%.", "We sold 400 boats and 432 cars.", []),
+    ],
+)
+def test_growth_and_shares(claim, sentence, derived):
+    found = [d.sentence for d in derive(claim, one(claim), sentence)]
+    assert found == [f"That is {text}." for text in derived]
+
+
+PIECES = "1 20 000 , . - ( ) $ % / : m bn million half of May 2019 th about one kg ° e ٣".split()
+TEXTS = st.lists(st.sampled_from([*PIECES, " ", " "]), max_size=14).map("".join)
+
+
+@given(TEXTS, TEXTS)
+def test_any_text_gives_true_spans_and_can_be_compared(claim, passage):
+    found = figures.find(claim)
+    assert all(figure.span.of(claim) == figure.text for figure in found)
+    assert all(a.span.end <= b.span.start for a, b in zip(found, found[1:], strict=False))  # noqa: RUF007
+    for ours in found:
+        for theirs in figures.find(passage):
+            if compare(ours, theirs) is Match.DIFFERENT and (
+                fix := correction(claim, ours, theirs)
+            ):
+                assert smallest(claim, fix).apply(claim) == fix.apply(claim)
+
+
+@given(st.integers(0, 10**15), st.integers(0, 10**15))
+def test_a_corrected_number_agrees(wrong, right):
+    claim, given = f"It cost ${wrong:,}.", one(f"${right}")
+    if compare(one(claim), given) is Match.DIFFERENT:
+        assert compare(one(correction(claim, one(claim), given).apply(claim)), given).agrees

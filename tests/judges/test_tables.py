@@ -1,0 +1,99 @@
+from pathlib import Path
+
+import pytest
+
+from dac.evidence import readers
+from dac.evidence.index import Index
+from dac.evidence.source import Source
+from dac.judges.exact.cells import rule_by_table
+
+BRANCHES = """Branch,Town,Loans 2023,Loans 2024,Late rate
+Central,Aldwick,8400,9240,4.0%
+Quayside,Aldwick,3100,2480,6.5%
+Hilltop,Brenton,900,1800,2.1%
+"""
+YEARS = "Year,Visitors,Income ($m)\n2022,5000,1.5\n2023,6000,2.25\n2024,5700,2.0\n"
+MARKDOWN = "| Crop | Tonnes |\n|---|---|\n| Barley | 40 |\n| Oats | 25 |\n"
+
+
+def rule(claim, table=BRANCHES):
+    name = Path("t.md" if table is MARKDOWN else "t.csv")
+    source = Source(name, "", readers.read(table.encode(), name))
+    return rule_by_table(claim, Index([source]).search(claim)[0])
+
+
+@pytest.mark.parametrize(
+    ("claim", "table"),
+    [
+        ("Central made 9,240 loans in 2024.", BRANCHES),
+        ("Quayside had a late rate of 6.5 per cent.", BRANCHES),
+        ("The three branches made 13,520 loans in total in 2024.", BRANCHES),
+        ("The Aldwick branches made 11,500 loans combined in 2023.", BRANCHES),
+        ("The average late rate was 4.2%.", BRANCHES),
+        ("Loans at Central rose 10% in 2024.", BRANCHES),
+        ("Loans at Quayside fell by 620 between 2023 and 2024.", BRANCHES),
+        ("Loans at Hilltop doubled in 2024.", BRANCHES),
+        ("Hilltop had the lowest late rate.", BRANCHES),
+        ("Quayside made more loans than Hilltop in 2024.", BRANCHES),
+        ("Two branches are in Aldwick.", BRANCHES),
+        ("Two branches made more than 2,000 loans in 2024.", BRANCHES),
+        ("Central made 68% of the loans in 2024.", BRANCHES),
+        ("Income was $2.25 million in 2023.", YEARS),
+        ("Visitors fell 5% in 2024.", YEARS),
+        ("There were more visitors in 2023 than in 2024.", YEARS),
+        ("Barley came to 40 tonnes.", MARKDOWN),
+    ],
+)
+def test_right(claim, table):
+    assert rule(claim, table).verdict == "supported"
+
+
+@pytest.mark.parametrize(
+    ("claim", "table", "cells", "mended"),
+    [
+        ("Central made 8,400 loans in 2024.", BRANCHES, "cell D2", "9,240"),
+        ("The branches made 12,520 loans in total in 2024.", BRANCHES, "cells D2:D4", "13,520"),
+        ("Loans at Central rose 15% in 2024.", BRANCHES, "cells C2, D2", "10%"),
+        ("Loans at Quayside rose in 2024.", BRANCHES, "cells C3, D3", None),
+        ("Central had the highest late rate.", BRANCHES, "cells E2, E3", "Quayside"),
+        ("Hilltop made more loans than Quayside in 2024.", BRANCHES, "cells D3, D4", None),
+        ("Three branches are in Aldwick.", BRANCHES, "cells B2, B3", "Two"),
+        ("Income was $3.5 million in 2022.", YEARS, "cell C2", "$1.5"),
+        ("Oats came to 52 tonnes.", MARKDOWN, "line 4", "25"),
+    ],
+)
+def test_wrong(claim, table, cells, mended):
+    ruling = rule(claim, table)
+    assert ruling.verdict == "contradicted"
+    assert ruling.passages[0].place.locator == cells
+    assert (ruling.fix and ruling.fix.text) == mended
+
+
+def test_a_total_row_is_not_counted_twice():
+    table = BRANCHES + "Total,,12400,13520,\n"
+    assert rule("The branches made 13,520 loans combined in 2024.", table).verdict == "supported"
+    assert rule("Central made the most loans in 2024.", table).verdict == "supported"
+
+
+def test_a_total_shows_its_sum():
+    message = rule("The branches made 12,520 loans in total in 2024.").message
+    assert "9240 + 2480 + 1800 = 13,520" in message
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Riverside made 700 loans in 2024.",
+        "Central made 7,000 loans in 2019.",
+        "Central made 9,000 loans.",
+        "Central did not make 8,400 loans in 2024.",
+        "Central will make 12,000 loans in 2024.",
+        "Central had the second highest late rate.",
+        "Central made 300 loans of audio books to children in 2024.",
+        "Central made 300 online loans in 2024.",
+        "Central made 770 loans a month in 2024.",
+        "The late rate at Central was 4.0% because of a postal strike.",
+    ],
+)
+def test_what_the_table_cannot_settle_is_left_to_the_model(claim):
+    assert rule(claim) is None
