@@ -65,7 +65,9 @@ async def test_multiplication(server, name):
     # This model never tells decomposed prompting to finish, and cannot split a number.
     excuse = {"dep": "cap on calls", "dac": "no usable", "dac-no-dp": "no usable"}.get(name)
     cap = 4 if name == "dep" else None
-    answer, stats = await attempt(server, MULTIPLICATION[name], PAIR, max_calls=cap)
+    # Single digits need no split, so this one gets as far as solve.
+    pair = Pair(id="1", group="1", a=7, b=8) if name == "dac-no-dp" else PAIR
+    answer, stats = await attempt(server, MULTIPLICATION[name], pair, max_calls=cap)
     assert answer.isdigit() or "was cut off" in answer or (excuse and excuse in answer), answer
     assert stats.prompt_tokens > 0 < stats.completion_tokens
 
