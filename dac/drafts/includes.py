@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from dac.drafts.draft import Draft, read_draft
@@ -15,6 +16,15 @@ from dac.text.files import DRAFT_LIMIT, read_text, refuse_past
 from dac.text.prose import Link
 
 _MAIN = re.compile(r"^[ \t]*\\documentclass(?!\[[^\]\n]{0,200}\]\{subfiles\})", re.M)
+
+
+def read_part(path: Path) -> Draft:
+    return _parsed(path, read_text(path, DRAFT_LIMIT), ())
+
+
+@lru_cache(maxsize=128)  # An edit changes one file; the others need not be parsed again.
+def _parsed(path: Path, text: str, macros: tuple[tuple[str, str], ...]) -> Draft:
+    return read_draft(path, text, dict(macros))
 
 
 def with_parts(
@@ -30,7 +40,7 @@ def with_parts(
             continue  # A figure or a listing, such as plot.pgf.
         try:
             if (path := project.confine(path)) not in files:
-                files[path] = unsaved if unsaved and unsaved.path == path else read_draft(path)
+                files[path] = unsaved if unsaved and unsaved.path == path else read_part(path)
                 waiting += [(files[path], part) for part in reversed(files[path].markup.includes)]
                 size += len(files[path].text)
         except DacError as error:
@@ -50,16 +60,17 @@ def _sharing_definitions(files: list[Draft], project: Project) -> list[Draft]:
     main, macros, bibliographies = files[0], dict[str, str](), []
     for link in main.markup.preambles:
         with suppress(DacError):  # It may well be one of TeX's own files.
-            preamble = read_draft(project.confine(_place(link, main, main))).markup
+            preamble = read_part(project.confine(_place(link, main, main))).markup
             macros |= preamble.macros
             bibliographies += [replace(named, span=link.span) for named in preamble.bibliographies]
     for file in files:
         macros |= file.markup.macros
-    files = [
-        read_draft(file.path, file.text, macros) if file.markup.undefined & macros.keys() else file
-        for file in files
-    ]
-    files[0].markup.bibliographies += bibliographies
+    for n, file in enumerate(files):
+        if needed := sorted(file.markup.undefined & macros.keys()):
+            files[n] = _parsed(file.path, file.text, tuple((name, macros[name]) for name in needed))
+    if bibliographies:
+        bibliographies += files[0].markup.bibliographies
+        files[0] = replace(files[0], markup=replace(files[0].markup, bibliographies=bibliographies))
     return files
 
 

@@ -84,7 +84,7 @@ class Citations:
 
     def _is_source(self, path: Path) -> bool:
         return path in self._pool.sources or not (
-            self._pool.is_own(path) or folders.is_other_draft(path, self._project, path.parent)
+            path in self._pool.own or folders.is_other_draft(path, self._project, path.parent)
         )
 
     def _places(self, file: Path, link: Link, name: str) -> Iterator[list[Path]]:
@@ -115,7 +115,7 @@ class Citations:
                     found.append(self._confine(path))
                 except DacError as error:
                     refusal = str(error)
-            if found := list(filter(self._is_source, found)):
+            if found := [p for p in found if self._is_source(p) and not self._pool.is_own(p)]:
                 return tuple(dict.fromkeys(found))
         remedy = f"Add a `file` field to its entry, or a source named {key}.pdf."
         if listed:

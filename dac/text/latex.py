@@ -4,6 +4,7 @@ import re
 from collections import ChainMap
 from collections.abc import Iterable, MutableMapping
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from pylatexenc import latexwalker as tex
@@ -59,29 +60,33 @@ class _Parser:
         return self._block
 
     def walk(self, nodes: Iterable[Any]) -> None:
-        for node in filter(None, nodes):
-            span = _span(node)
-            if isinstance(node, tex.LatexCharsNode):
-                self._characters(Span(max(span.start, self._done), span.end))
-            elif span.start < self._done:
-                continue
-            elif isinstance(node, tex.LatexGroupNode):
-                self._group(node)
-            elif isinstance(node, tex.LatexMathNode):
-                self._maths(node, inline=node.displaytype == "inline")
-            elif isinstance(node, tex.LatexEnvironmentNode):
-                self._environment(node)
-            elif isinstance(node, tex.LatexSpecialsNode):
-                if node.specials_chars == "&" and self._kind == "cell":
-                    self._end_cell()
-                else:
-                    self._current.prose.put(syntax.TYPED.get(node.specials_chars, " "), span)
+        for is_text, group in groupby(filter(None, nodes), syntax.is_text):
+            run = list(group)
+            if is_text:
+                self._characters(Span(max(run[0].pos, self._done), _span(run[-1]).end))
             else:
-                (self._comment if isinstance(node, tex.LatexCommentNode) else self._macro)(node)
-                # Both take the white space after them, and with it perhaps a blank line.
-                end = span.start + len(span.of(self._text).rstrip())
-                if re.match(r"[ \t\r]*\n[ \t\r]*\n", self._text[end : span.end + 80]):
-                    self._block = None
+                for node in run:
+                    if node.pos >= self._done:
+                        self._node(node, _span(node))
+
+    def _node(self, node: Any, span: Span) -> None:
+        if isinstance(node, tex.LatexGroupNode):
+            self._group(node)
+        elif isinstance(node, tex.LatexMathNode):
+            self._maths(node, inline=node.displaytype == "inline")
+        elif isinstance(node, tex.LatexEnvironmentNode):
+            self._environment(node)
+        elif isinstance(node, tex.LatexSpecialsNode):
+            if node.specials_chars == "&" and self._kind == "cell":
+                self._end_cell()
+            else:
+                self._current.prose.put(syntax.TYPED.get(node.specials_chars, " "), span)
+        else:
+            (self._comment if isinstance(node, tex.LatexCommentNode) else self._macro)(node)
+            # Both take the white space after them, and with it perhaps a blank line.
+            end = span.start + len(span.of(self._text).rstrip())
+            if re.match(r"[ \t\r]*\n[ \t\r]*\n", self._text[end : span.end + 80]):
+                self._block = None
 
     def _characters(self, span: Span) -> None:
         at = span.start

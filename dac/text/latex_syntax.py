@@ -1,12 +1,15 @@
 """What dac knows of LaTeX's vocabulary, and a parser that a half-typed file cannot derail."""
 
+import logging
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from pylatexenc import latex2text, latexwalker
-from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
+from pylatexenc.macrospec import EnvironmentSpec, MacroSpec, SpecialsSpec
+
+logging.getLogger("pylatexenc").setLevel(logging.ERROR)  # It remarks on every half-typed macro.
 
 CITES = """cite citep citealp citeyearpar parencite autocite footcite footcitetext smartcite
     supercite Cite Citep Parencite Autocite citeyear citenum shortcite fullcite footfullcite
@@ -35,6 +38,7 @@ MATHS = re.compile(r"(equation|align|alignat|gather|multline|eqnarray|displaymat
 TABLES = {"tabular": "[{", "tabularx": "{{", "tabular*": "{{", "longtable": "[{"}
 SYMBOLS = {"%": "%", "&": "&", "$": "$", "#": "#", "_": "_", "-": "", "@": "", "/": ""}
 SYMBOLS |= dict.fromkeys(["\\", ",", ";", " ", "\n", "\r", "quad", "newline"], " ")
+SYMBOLS |= {"LaTeX": "LaTeX", "TeX": "TeX"}
 TYPED = {"~": " ", "``": "“", "''": "”", "--": "–", "---": "—"}
 SIGNS = {r"\%": "%", r"\$": "$", "{,}": ",", r"\,": " ", "&": "", r"\times": "×", r"\cdot": "·"}
 SIGNS |= {r"\pm": "±", r"\approx": "≈", r"\sim": "~"}
@@ -65,6 +69,13 @@ _STRUCTURE = re.compile(
     | \\(?:begin|end)\{[\w*]{1,40}\} | \\[\s\S] | %.* | \$\$? | [{}] | \n[ \t\r]*(?=\n) | \Z""",
     re.X,
 )
+# The parser goes letter by letter, in quadratic time. It takes this many at once as one symbol.
+_STRIDE = "\x01" * 48
+_PLAIN = re.compile(
+    r"""(\\(?:[A-Za-z]+|.)\s*[^\\%]?|%[^\n]*\s*|--+|'')
+    | (?:[^\\{}\[\]$%&~`'-] | ['-](?![-']) ){48}""",
+    re.S | re.X,
+)
 _OPENERS = {"}": "{", r"\]": r"\[", r"\)": r"\("}
 
 
@@ -75,8 +86,13 @@ def visible(text: str) -> str:
 
 
 def nodes(text: str) -> Any:
-    walker = latexwalker.LatexWalker(_balanced(text), _context(), tolerant_parsing=True)
-    return walker.get_latex_nodes()[0]
+    text = _PLAIN.sub(lambda match: match[1] or _STRIDE, _balanced(text))
+    return latexwalker.LatexWalker(text, _context(), tolerant_parsing=True).get_latex_nodes()[0]
+
+
+def is_text(node: Any) -> bool:
+    strides = getattr(node, "specials_chars", None) == _STRIDE
+    return strides or isinstance(node, latexwalker.LatexCharsNode)
 
 
 def _balanced(text: str) -> str:
@@ -129,6 +145,7 @@ def _context() -> Any:
         "dac",
         prepend=True,
         macros=[MacroSpec(*spec) for spec in specs.items()],
+        specials=[SpecialsSpec(_STRIDE)],
         environments=[EnvironmentSpec(*spec) for spec in environments.items()],
     )
     return context
@@ -139,6 +156,7 @@ def _converter() -> Any:
     return latex2text.LatexNodes2Text()
 
 
+@lru_cache(maxsize=4096)
 def printed(latex: str) -> str:
     """What an accent or a symbol prints."""
     try:

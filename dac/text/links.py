@@ -57,8 +57,8 @@ def files_named(note: str, span: Span) -> list[Link]:
 def cited_in_note(note: Sequence[Block]) -> list[Link]:
     """What a footnote cites, in links or in words. The caller gives each its place."""
     text = " ".join(block.prose.text for block in note)
-    links = [link for block in note for _, link in block.links]
+    links = [replace(link, span=Span(0, 0)) for block in note for _, link in block.links]
     if len(links) == 1:
         links = [replace(links[0], page=links[0].page or page_in(text))]
     local = any(link.kind not in ("web", "author") for link in links)
-    return links if local else links + files_named(text, Span(0, 0))
+    return list(dict.fromkeys(links if local else links + files_named(text, Span(0, 0))))

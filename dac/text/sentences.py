@@ -57,7 +57,8 @@ def split(text: str, opaque: Sequence[Span] = ()) -> Sequence[Span]:
 
 
 def _split(text: str) -> tuple[Span, ...]:
-    starts = [0, *_starts(text), len(text)] if re.search(r"[.!?…]\S* +\S", text) else [0, len(text)]
+    several = re.search(r"[.!?…][^\s.!?…]* +\S", text)
+    starts = [0, *_starts(text), len(text)] if several else [0, len(text)]
     spans = (Span(start, start + len(text[start:end].rstrip())) for start, end in pairwise(starts))
     return tuple(span for span in spans if span.end > span.start)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from dac.drafts.claims import Claim
 from dac.drafts.draft import Draft, read_draft
-from dac.drafts.includes import possible_mains, with_parts
+from dac.drafts.includes import possible_mains, read_part, with_parts
 from dac.errors import DacError
 from dac.evidence.library import Stamp, stamp
 from dac.evidence.links import Evidence, gather
@@ -57,7 +57,7 @@ def survey(request: Request) -> tuple[Plan, list[Draft]]:
         try:
             home = _project(real(main).parent, request)
             home.confine(path)
-            parts = with_parts(read_draft(home.confine(main)), home, draft)[0]
+            parts = with_parts(read_part(home.confine(main)), home, draft)[0]
         except DacError:
             continue
         if checked := [part for part in parts if part.path == path]:

@@ -12,8 +12,8 @@ from dac.text.links import files_named, link_to
 
 PLAIN = ["Zq", "Zq rose 77 in May.", " ", " ", "\n", "\n\n", "\r\n", "\r", "\t", "\f", "\u2028"]
 PLAIN += ["😀", "é", "e\u0301", "ﬁ", "\u00ad", "\ud800", "\ue000", "\0", ". ", "- ", "---\n", "# "]
-MARKDOWN = r"""* ** _ ~ ~~ ` ``` $ $$ [ ] ( ) ![ ](a.pdf) [^1] [^1]: ^[ [@k] @k [[ ]] | |-| > <b> </b>
-    <sup> <div> <!-- --> &amp; \ \* %% == ::: {.a} {/* */} 2*3*4 a.pdf""".split()
+MARKDOWN = r"""* ** _ ~ ~~ ` ``` $ $$ [ ] ( ) ![ ](a.pdf) [^1] [^1]: ^[ [@k] @k [[ ]] | |-| > <b>
+    </b> <sup> <div> <!-- --> &amp; \ \* %% == ::: {.a} {/* */} 2*3*4 a.pdf""".split()
 LATEX = r"""{ } $ $$ % \% ~ & \\ [ ] \[ \] \( \) \ -- `` \emph{ \cite{k} \cite[ \citet{k}
     \footnote{ \section{ \item \SI{5}{\kg} \num \href{a.pdf}{ \url{ \verb| | \def\x \x
     \newcommand{\x}{ \" \&

@@ -34,6 +34,7 @@ def cited(plan):
     ("citation", "path"),
     [
         ("[x](s/Annual%20report.pdf)", "s/Annual report.pdf"),
+        ("[x](d.pdf)", "d.pdf"),
         ("[x](/docs/a.pdf)", "docs/a.pdf"),
         ("^[See the Annual report.pdf, p. 4.]", "s/2023/Annual report.pdf"),
         ("^[In “annual REPORT.pdf”.]", "s/Annual report.pdf"),

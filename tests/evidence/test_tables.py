@@ -77,6 +77,8 @@ def test_rows_are_numbered_as_a_spreadsheet_would_and_quoted_verbatim():
         ("Bay,2022,,2023,\n,Q1,Q2,Q1,Q2\nNorth,1,2,3,4", "2023 Q1 is 3; 2023 Q2 is 4."),
         ("Bay,Catch\nNorth,1\n\nInland\nLake,2", "Bay is Lake; Catch is 2."),
         ("Bay,Catch\nNorth,1\n\nPort,Boats\nEast,2", "Port is East; Boats is 2."),
+        ("Bay,Catch,Fee\n,kg,(£)\nNorth,1,2-", "Catch (kg) is 1; Fee (£) is -2."),
+        ("Place,,Sums\nBay,Port,Cod\nNorth,Alby,2", "Bay is North; Port is Alby; Cod is 2."),
         ("Catches,May 2023\nBay,Cod,Hake,Ling\nNorth,1,2,3", "Hake is 2; Ling is 3."),
     ],
 )
@@ -130,7 +132,7 @@ def test_each_sheet_is_a_table_located_by_cell():
     )
     table, unit = content.tables[1], content.units[-1]
     assert (table.header, cells(table)) == (["", "Region", "Share"], [["", "North", "7.5%"]])
-    assert unit.reading == "2023 Market share: Region is North; Share is 7.5%."
+    assert unit.reading == "2023, Market share: Region is North; Share is 7.5%."
     assert (unit.place.sheet, unit.place.cell, table.rows[0].number) == ("2023", "A4", 4)
     assert content.units[table.rows[0].unit] is unit and "7.5%" in unit.span.of(content.text)
 

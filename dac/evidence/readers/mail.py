@@ -3,10 +3,12 @@
 import email
 import email.policy
 import re
+from codecs import BOM_UTF8
 from email.message import MIMEPart
 from email.utils import parseaddr
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from dac.errors import DacError
 from dac.evidence.readers.units import Writer
@@ -15,14 +17,20 @@ from dac.evidence.source import Content
 from dac.findings import Place
 from dac.text import plain
 
+_HEADER = 3000
 # Where an earlier message, by somebody else, is appended without quotation marks.
 _EARLIER = re.compile(r"-{2,20} ?(?:Original|Forwarded) message|Begin forwarded|From: ", re.I)
 
 
+def _header(name: str, value: str) -> Any:
+    # The parser's time grows with the square of the length.
+    shortened = value if len(value) <= _HEADER else f"{value[:_HEADER]} …"
+    return email.policy.default.header_factory(name, shortened)
+
+
 def read(data: bytes, path: Path) -> Content:
-    message = email.message_from_bytes(
-        data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default
-    )
+    policy = email.policy.default.clone(header_factory=_header)
+    message = email.message_from_bytes(data.removeprefix(BOM_UTF8).lstrip(), policy=policy)
     if not (message["from"] or message["subject"]):
         raise DacError(f"{path.name} is not an e-mail. Save the message again as .eml.", "corrupt")
     writer = Writer()

@@ -56,6 +56,7 @@ def _running_heads(pages: list[list[Line]]) -> dict[Line, None]:
             if number[0] in (line.cells[0].text, line.cells[-1].text) and abs(shift) < 1500:
                 alike[(shift,)].append(line)  # A chapter's first page has it elsewhere.
     heads = {line for lines in alike.values() if lines[0].page != lines[-1].page for line in lines}
+    heads.update(line for page in pages for line in _edges(page) if line.text == str(line.page))
     return {line: None for page in pages for line in page if line in heads}
 
 

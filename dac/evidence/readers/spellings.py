@@ -54,6 +54,8 @@ def _numbers(cell: str) -> dict[str, str]:
     if not (match := _NUMBER.fullmatch(cell)):
         return {}
     before, digits, after = match.groups()
+    if after == "-":  # As accounting programs write a minus.
+        before, after = f"-{before}", ""
     spellings = {}
     for mark, pattern in ((",", _WITH_COMMA), (".", _WITH_POINT)):
         if parts := pattern.fullmatch(digits):

@@ -12,6 +12,10 @@ Line = tuple[int, Span, list[str]]  # A row's number, its stretch of the text an
 _FIGURE = re.compile(r"[(\-−+]?[$€£¥]? ?[(\-−]?\d[\d,. ]*[%$€£¥]?\)?")
 _YEAR = re.compile(r"(19|20)\d\d")
 _PIECE = re.compile(r"\S.{0,399}(?= |$)|\S{1,400}")
+_UNIT = re.compile(
+    r"[-–%]|[(\[]\D{1,20}[)\]]|[$€£¥] ?(?:[km]|bn|'?000s?)?|[kmc]?[gm]|[kMG]Wh?|°C|USD|EUR|GBP"
+    r"|thousands|millions|tonnes"
+)
 _NAME_LENGTH = 100
 _ROW_LENGTH = 600
 _MOST_CELLS = 20_000_000  # One stray cell far to the right makes every row that wide.
@@ -45,7 +49,8 @@ def add_table(
         heading = " ".join([title, *(c for line in above for c in line[2] if c)]).strip()
         if any(len(name) > _NAME_LENGTH for name in names):  # Rows give only its start.
             body = [group[len(group) - len(body) - 1], *body]
-        lead = f"{heading[:150].rstrip('.')}: " if titled_rows and heading else ""
+        titles = ", ".join(filter(None, [title, heading[len(title) :].strip()]))
+        lead = f"{titles[:150].rstrip('.')}: " if titled_rows and heading else ""
         table = Table(heading, header, [])
         for number, span, cells in body:
             repeated = _padded(cells, columns) == header
@@ -75,9 +80,7 @@ def _divide(group: list[Line]) -> tuple[list[Line], list[str], list[Line]]:
         return [], [], group
     first = next(n for n, count in enumerate(filled) if count > 1)
     # A title and a date side by side are still no header of a wide table.
-    while first + 2 < len(group) and filled[first] * 2 <= filled[first + 1]:
-        if not _is_header(group[first + 1][2]):
-            break
+    while first + 2 < len(group) and _is_title(*(line[2] for line in group[first : first + 3])):
         first += 1
     names = group[first][2]
     if first and not _is_header(names) and len(group[first - 1][2]) == len(names):
@@ -88,7 +91,21 @@ def _divide(group: list[Line]) -> tuple[list[Line], list[str], list[Line]]:
         return group[: first - 1], _stacked(group[first - 1][2], names), group[first + 1 :]
     if first + 2 < len(group) and _spans(names, group[first + 1][2]):
         return group[:first], _stacked(names, group[first + 1][2]), group[first + 2 :]
+    if first + 2 < len(group) and _are_units(units := group[first + 1][2]):
+        pairs = zip_longest(names, (unit.strip("()[]-–") for unit in units), fillvalue="")
+        return group[:first], [f"{n} ({u})" if u else n for n, u in pairs], group[first + 2 :]
     return group[:first], names, group[first + 1 :]
+
+
+def _is_title(line: list[str], second: list[str], third: list[str]) -> bool:
+    filled, below = sum(map(bool, line)), sum(map(bool, second))
+    if filled * 2 <= below:
+        return _is_header(second)
+    return bool(line[0]) and filled < below and not _figures(second) and _figures(third) > 0
+
+
+def _are_units(cells: list[str]) -> bool:
+    return all(not cell or _UNIT.fullmatch(cell) for cell in cells)
 
 
 def _spans(upper: list[str], lower: list[str]) -> bool:

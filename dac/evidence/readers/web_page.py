@@ -7,6 +7,7 @@ from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from dac.evidence.readers.tables import refuse_too_many_cells
 from dac.evidence.readers.units import Writer
 from dac.evidence.source import Content
 from dac.findings import Place
@@ -128,6 +129,7 @@ def _rows(table: LexborNode) -> Rows:
                 label = piece if piece[:1].isalpha() else ""
                 hanging[len(row)] = (number + _span(cell, "rowspan") - 1, label)
                 row.append(piece)
+        refuse_too_many_cells(len(row) * len(grid))
         rows.append(row)
     return rows
 
