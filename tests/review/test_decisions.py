@@ -1,6 +1,7 @@
 """What a decision means for a report, and when it lapses."""
 
 import subprocess
+from contextlib import aclosing
 from dataclasses import replace
 
 import pytest
@@ -9,7 +10,8 @@ from dac.errors import DacError
 from dac.findings import Finding, Span, Verdict
 from dac.review import Choice, default_reviewer, log_path, reattach
 from dac.review.anchors import CHANGED, GONE
-from dac.settings import Settings
+from dac.settings import Settings, load_settings
+from dac.verify.checker import Checker
 from dac.verify.outcome import exit_code
 from dac.verify.plan import Request, prepare
 from support import require, write
@@ -136,6 +138,15 @@ async def test_new_evidence_lapses_it_only_by_disputing_it(desk):
     await desk.decide("Sales", "dismiss")
     desk.write(c=f"{STAFF}\n\nWe sell boats.\n\n{SALES}")
     assert await desk.actions() == ["dismiss"]
+
+
+async def test_with_the_real_model_a_rival_source_lapses_an_approval(model, desk):
+    async with aclosing(Checker(load_settings())) as desk.checker:
+        desk.write("Revenue grew 12% in 2023.", a="Revenue grew 12% in 2023.")
+        await desk.decide("Revenue")
+        desk.write(b="Revenue grew 9% in 2023.")
+        [[lapse]] = await desk.lapses()
+    assert lapse == "Evidence added or changed since disputes it: b.txt, line 1."
 
 
 async def test_another_model_lapses_nothing(desk):

@@ -76,7 +76,7 @@ def serve():
     return serving
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def site(tmp_path_factory):
     """One server with the scripted judge, since starting it is most of a test's time."""
     cache = tmp_path_factory.mktemp("site-cache")

@@ -93,6 +93,19 @@ def test_a_filter_narrows_what_the_keys_go_through(served, page):
     expect(page.locator("#finding")).to_contain_text(YARD)
 
 
+def test_switching_drafts_and_seeing_what_was_removed(served, page):
+    first = served(FILES | {"b.md": f"{STAFF} {YARD}", "b.evidence/s.txt": STAFF})
+    opened(page, first.url)
+    page.get_by_role("combobox", name="Draft").select_option(f"{first.folder.name}/b.md")
+    expect(page.locator("#tally")).to_have_text("0 of 2 claims signed off")
+    page.keyboard.press("Shift+A")
+    expect(page.locator("#tally")).to_have_text("1 of 2 claims signed off")
+    write(first.folder, {"b.md": YARD})
+    page.get_by_text("1 reviewed sentence removed").click()
+    expect(page.locator("#notices del")).to_have_text(STAFF)
+    assert [path.name for path in first.folder.glob("*.jsonl")] == ["b.md.review.jsonl"]
+
+
 def test_hostile_text_is_shown_as_text(served, page):
     hostile = "<img src=x onerror=alert(1)><script>alert(2)</script>"
     said = f"The tag {hostile} is used 7 times."

@@ -9,7 +9,8 @@ import { FILTERS, listed, plainlySupported, STATES } from "./sentences.js";
 import { SourceView } from "./source.js";
 import { drawSummary } from "./summary.js";
 
-const page = { name: "", draft: {}, selected: null, filter: "all", undo: [], rewording: null };
+const UNREAD = { version: -1, checking: true, activity: { label: "Reading the draft" } };
+const page = { name: "", draft: UNREAD, selected: null, filter: "all", undo: [], rewording: null };
 const source = new SourceView();
 const sentences = () => page.draft.sentences ?? [];
 const current = () => sentences().find((s) => s.key === page.selected);
@@ -163,12 +164,13 @@ let following;
 async function open(name) {
   following?.abort();
   const { signal } = (following = new AbortController());
-  Object.assign(page, { name, draft: {}, selected: null, filter: "all", undo: [], rewording: null });
+  Object.assign(page, { name, draft: UNREAD, selected: null, filter: "all", undo: [], rewording: null });
+  draw();
   document.title = `${name} · dac review`;
   history.replaceState(null, "", `#${encodeURIComponent(name)}`);
   while (!signal.aborted) {
     try {
-      const draft = await ask("draft", { draft: name, after: page.draft.version ?? -1 }, { signal });
+      const draft = await ask("draft", { draft: name, after: page.draft.version }, { signal });
       if (signal.aborted) return;
       $("offline").hidden = true;
       receive(draft);

@@ -27,15 +27,19 @@ export class SourceView {
     return { source: this.#place.source, sha256: this.#sha256, units: [...this.#picked] };
   }
 
-  follow(name, { sources = [], revision }, sentence) {
+  follow(name, { files, sources = [], revision }, sentence) {
     if (differs($("sources"), sources)) {
-      fill($("sources"), h("option", { value: "", hidden: "" }, "Choose a source"), sources.map((s) => h("option", { value: s }, s)));
+      const names = sources.map((path) => path.split("/").at(-1));
+      const labels = new Set(names).size === names.length ? names : sources;
+      const options = sources.map((value, n) => h("option", { value }, labels[n]));
+      fill($("sources"), h("option", { value: "", hidden: "" }, "Choose a source"), options);
     }
     $("sources").hidden = $("searching").hidden = !sources.length;
     this.#draft = name;
     this.#passages = sentence?.evidence ?? [];
     if (!differs($("viewer"), [name, revision, sentence?.key, sentence?.verdict, this.#passages])) return;
     if (this.#passages.length) this.show(this.#passages[0]);
+    else if (!files) this.#say("");
     else if (!sources.length) this.#say("This draft has no sources yet. Drop a file on the page to add one.");
     else if (sentence?.verdict === "pending") this.#say("Looking for a passage…");
     else this.#say(`${sentence ? "No passage goes with this sentence. " : ""}Choose a source or search them all, then click a passage to attach it.`);
