@@ -14,7 +14,8 @@ def merge_clauses(whole: Finding, *parts: Finding) -> Finding:
         return whole if whole.verdict.flagged else _like(whole, worst)
     if worst.verdict is Verdict.SUPPORTED:
         if whole.verdict.flagged:  # Each clause holds, but perhaps not the way they are joined.
-            return replace(whole, verdict=Verdict.DOUBTFUL, confidence=None)
+            message = f"{whole.evidence[0].where}, backs each part, but perhaps not the whole."
+            return replace(whole, verdict=Verdict.DOUBTFUL, message=message, confidence=None)
         evidence = tuple(dict.fromkeys(passage for part in parts for passage in part.evidence))
         weakest = min(parts, key=lambda part: part.confidence or 0)
         return replace(_like(whole, weakest), evidence=evidence, focus=None)
@@ -31,7 +32,7 @@ def merge_clauses(whole: Finding, *parts: Finding) -> Finding:
     return replace(
         whole,
         verdict=Verdict.DOUBTFUL,
-        confidence=None,
+        confidence=worst.confidence,
         message=f"{backed[0].evidence[0].where}, backs a part, but nothing backs “{worst.text}”.",
         evidence=backed[0].evidence,
         focus=worst.span,

@@ -28,6 +28,7 @@ class Swap:
         False  # The claim's figure is nowhere in the source, and this one is in its place.
     )
     working: str = ""
+    rivalled: bool = False  # The two names may be one thing's, as the source has both.
 
 
 @dataclass(frozen=True)
@@ -187,4 +188,5 @@ def _name_swaps(claim: str, hit: Hit) -> Iterator[Swap]:
             for rival in names.find(sentence, hit.source):
                 likeness = _likeness(claim, name.span, sentence, rival.span)
                 if not rival.terms <= ours and likeness >= 2 and not re.search(r"\d", rival.text):
-                    yield Swap(Fix(name.span, rival.text), name.text, rival.text, unit, likeness)
+                    fix, both = Fix(name.span, rival.text), name.known_to(hit.source)
+                    yield Swap(fix, name.text, rival.text, unit, likeness, rivalled=both)

@@ -12,15 +12,10 @@ from dac.text.words import NUMBER_WORDS, STOP_WORDS, fold, is_verb, terms
 _RUN = re.compile(
     r"(?<![\w'’-])(?!(?:[QH]|FY)\d)[A-ZÀ-Þ][\w&]*(?:(?:-|['’](?=[A-Z])| (?=[A-ZÀ-Þ]))[\w&]+)*"
 )
-_NOT_NAMES = {
-    *map(str.lower, MONTHS + WEEKDAYS),
-    *STOP_WORDS,
-    *NUMBER_WORDS,
-    "mr",
-    "mrs",
-    "ms",
-    "dr",
-}
+_NOT_NAMES = {*map(str.lower, MONTHS + WEEKDAYS), *STOP_WORDS, *NUMBER_WORDS} | set(
+    """mr mrs ms dr moreover overall furthermore instead today yesterday tomorrow indeed later
+    earlier nevertheless nonetheless first second third last next elsewhere sometimes""".split()
+)
 _OPENING = re.compile(r"(?:[.:?!] |[\"“‘(])$")
 _ACRONYM = re.compile(r"[A-Z]{2,}")
 _COMMON = re.compile(r".{3,}(?:ers|ors|ists|als|ents|ies|ly|ing|ed|ions?|ments?|ity|ance|ence)$")
@@ -62,6 +57,8 @@ class Name:
 
     def unheard_of(self, source: Source) -> bool:
         """Whether the source has no word of it, in any form."""
+        if re.fullmatch(r"[A-Z&]{2,5}s?", self.text):
+            return False  # Writers coin their own abbreviations.
         return self.terms.isdisjoint(source.frequencies) and not self.known_to(source)
 
 

@@ -18,6 +18,7 @@ NARROW, WIDE = 60, 150
 SURE = 0.99
 SUPPORTED = 0.95
 RED = 0.9
+RED_ALONE = 0.98  # With no edit that mends the claim to vouch for it.
 AMBER = 0.2
 MENDED = 0.9
 RED_OVERLAP = 0.45
@@ -123,7 +124,7 @@ class Hearing:
         units = (witness,) if witness is not None else wide.hit.core(self._text)
         twice = witness is not None or narrow.scores.contradicted >= RED
         if (
-            against >= RED
+            against >= RED_ALONE
             and twice
             and narrow.scores.entailed < 0.5
             and self._same_subject(like, witness)
@@ -151,7 +152,7 @@ class Hearing:
         message = f"says {swap.given}, not {swap.claimed}"
         if swap.working:
             message = f"implies {swap.given}, not {swap.claimed}: {swap.working}"
-        sure = swap.telling or reading.scores.contradicted >= 0.5
+        sure = swap.telling or (reading.scores.contradicted >= RED and not swap.rivalled)
         verdict = Verdict.CONTRADICTED if sure else Verdict.DOUBTFUL
         return self._ruling(verdict, message, (swap.unit,), scores.entailed, fix.span, fix)
 
