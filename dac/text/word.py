@@ -20,6 +20,7 @@ _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallba
 _GONE = {qn("w:del"), qn("w:moveFrom"), _FALLBACK}
 _CHARACTERS = {qn("w:tab"): "\t", qn("w:br"): " ", qn("w:cr"): " ", qn("w:noBreakHyphen"): "-"}
 _PARTS = [qn(tag) for tag in ("w:r", "m:oMath", "w:commentRangeStart", "w:commentRangeEnd")]
+_FIELD = re.compile(r'\s*HYPERLINK "([^"]+)"')  # Word's other way to store a link.
 _NOTES = {"footnote": RELATIONSHIP_TYPE.FOOTNOTES, "endnote": RELATIONSHIP_TYPE.ENDNOTES}
 AUTHOR = "dac"  # Of the comments that dac writes, which are not the writer's citations.
 
@@ -107,7 +108,7 @@ class _Parser:
             for comment in document.comments
             if comment.author != AUTHOR
         }
-        self._open: dict[str, list[Link]] = {}  # The comments on the text being read.
+        self._open: dict[str, list[Link]] = {}  # The comments and the field now in force.
         self._referred: list[tuple[tuple[str, str], Any, Block, Span, Span]] = []
 
     def run(self) -> WordFile:
@@ -197,12 +198,19 @@ class _Parser:
                 self._comments.pop(comment, None)  # It has found its text.
             if link := _hyperlink(run.getparent(), part, span):
                 block.links.append((at, link))
-        end = block.since(at.end)
+        self._marks(run, block, block.since(at.end), span)
+
+    def _marks(self, run: Any, block: Block, end: Span, span: Span) -> None:
         for child in run:
             kind = child.tag.rpartition("}")[2]
             if kind == "commentReference":  # All that a comment on no stretch of text has.
                 self._open.pop(child.get(qn("w:id")), None)
                 block.links += [(end, link) for link in self._commented(child, span)]
+            elif kind == "instrText" and (match := _FIELD.match(child.text or "")):
+                link = link_to(re.sub(r"\\+", "/", match[1]), span)
+                self._open["field"] = [link] if link else []
+            elif kind == "fldChar" and child.get(qn("w:fldCharType")) == "end":
+                self._open.pop("field", None)
             elif kind in ("footnoteReference", "endnoteReference"):
                 key = (kind.removesuffix("Reference"), child.get(qn("w:id")))
                 self._referred.append((key, run, block, end, span))

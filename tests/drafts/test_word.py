@@ -78,6 +78,13 @@ def test_a_comment_on_a_point_and_a_hyperlink(read):
     assert targets(draft) == [[("a.pdf", None)], [("sources/b c.pdf", None)]]
 
 
+def test_a_hyperlink_stored_as_a_field(read):
+    start = r'<w:r><w:instrText> HYPERLINK "s\\a.pdf" </w:instrText></w:r>'
+    end = '<w:r><w:fldChar w:fldCharType="end"/></w:r>'
+    draft = read(w_paragraph("Sales rose 5%. ", start, "Costs", end, " fell 3%. Staff grew 4%."))
+    assert targets(draft) == [[], [("s/a.pdf", None)], []]
+
+
 @pytest.mark.parametrize(
     "data", [b"", b"\xd0\xcf\x11\xe0 locked", archive({"a": "b"}), word_file("<w:p>")]
 )

@@ -64,5 +64,5 @@ def test_a_report_with_a_workbook(example):
     }
     draft = example("workbook", wrong)
     assert sentence(draft, "£215,000")["fix"]["text"] == "£251,000"
-    for words in ("7.5%", "4 March 2019", "flour"):
+    for words in ("total sales", "7.5%", "4 March 2019", "flour"):
         assert sentence(draft, words)["verdict"] == "supported"
