@@ -22,8 +22,8 @@ function opening(uri: vscode.Uri, range: Range, viewColumn?: vscode.ViewColumn):
 
 function passageRow({ where, quote, location }: Passage): Row {
   return {
-    label: where,
-    description: `“${quote}”`,
+    label: quote,
+    description: where,
     tooltip: `“${quote}”\n\n${where}`,
     iconPath: new vscode.ThemeIcon("quote"),
     command: opening(vscode.Uri.parse(location.uri), location.range, vscode.ViewColumn.Beside),

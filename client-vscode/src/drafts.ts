@@ -6,11 +6,13 @@ function isDraft(document: vscode.TextDocument): boolean {
   return LANGUAGES.includes(document.languageId) && SCHEMES.includes(document.uri.scheme);
 }
 
-/** The active one or, from the walkthrough or the log, one that is in view. */
+let latest: vscode.TextDocument | undefined;
+
+/** The active one or, from the walkthrough, a preview or the log, the one that was last active. */
 export function currentDraft(): vscode.TextDocument | undefined {
   const active = vscode.window.activeTextEditor?.document;
-  if (active && SCHEMES.includes(active.uri.scheme)) return isDraft(active) ? active : undefined;
-  return vscode.window.visibleTextEditors.map((editor) => editor.document).find(isDraft);
+  if (active && SCHEMES.includes(active.uri.scheme)) latest = active;
+  return latest && !latest.isClosed && isDraft(latest) ? latest : undefined;
 }
 
 export function requireDraft(): vscode.TextDocument {

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import * as fs from "node:fs/promises";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { cause, complain, inert } from "./messages";
+import { cause, complain } from "./messages";
 import { isProgram, onPath, run, WINDOWS } from "./programs";
 
 const PYTHONS = ["python3", "python", "py", "python3.13", "python3.12", "python3.11"];
@@ -11,7 +11,6 @@ const RECENT = "import sys; sys.exit(sys.version_info < (3, 11))";
 
 export class Environment {
   private readonly folder: string;
-  private installing: Thenable<boolean> | undefined;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
@@ -31,11 +30,13 @@ export class Environment {
   async install(): Promise<boolean> {
     const title = "Setting up dac";
     const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
-    this.installing ??= vscode.window.withProgress(options, async (progress, cancel) => {
+    return vscode.window.withProgress(options, async (progress, cancel) => {
       const hear = (line: string) => {
         this.log.info(line);
-        const step = /^(Collecting|Downloading|Installing|Resolved|Prepared) [\w.]+/.exec(line);
-        if (step) progress.report({ message: inert(`${step[0]}…`) });
+        const [step] = /^(Collecting|Downloading) [\w-]+/.exec(line) ?? [];
+        if (step) progress.report({ message: `${step}…` });
+        if (/^(Installing collected|Prepared)/.test(line))
+          progress.report({ message: "Installing…" });
       };
       try {
         progress.report({ message: "This takes a minute or two." });
@@ -48,11 +49,8 @@ export class Environment {
           });
         }
         return false;
-      } finally {
-        this.installing = undefined;
       }
     });
-    return this.installing;
   }
 
   private async make(hear: (line: string) => void, cancel: vscode.CancellationToken) {

@@ -23,8 +23,7 @@ let running: Session | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("dac", { log: true });
-  const own = new Environment(context, log);
-  const session = (running = new Session(own, log, withPrompts));
+  const session = (running = new Session(new Environment(context, log), log, withPrompts));
   const pages = new ReviewPages(log);
   const commands: Record<string, () => unknown> = {
     pickEvidence: () => pickEvidence(session, false),
@@ -42,8 +41,8 @@ export function activate(context: vscode.ExtensionContext): void {
     install: async () => {
       if (session.phase === "running") {
         void vscode.window.showInformationMessage("dac is set up and running.");
-      } else if (await own.install()) {
-        await session.restart();
+      } else if (session.phase !== "installing") {
+        await session.install();
       }
     },
   };
@@ -74,7 +73,9 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidChangeConfiguration((change) =>
       needsRestart(change) ? start() : change.affectsConfiguration("dac") && session.reconfigure(),
     ),
-    vscode.workspace.onDidCloseTextDocument(({ uri }) => session.statuses.delete(uri.toString())),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => {
+      session.forget(uri);
+    }),
   );
   void start();
 }

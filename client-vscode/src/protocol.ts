@@ -13,7 +13,7 @@ export interface Status {
   state: "checking" | "done" | "stale";
   pending: number;
   activity: { label: string; fraction: number | null } | null;
-  sources: number;
+  sources: number | null;
   counts: Record<Group, number>;
   problems: string[];
 }

@@ -17,7 +17,16 @@ export class ReviewPages {
     // The page reads the file, not the buffer.
     if (draft.isDirty && !(await draft.save())) return;
     const page = this.pages.get(draft.fileName) ?? this.start(program, draft.fileName);
-    await vscode.env.openExternal(vscode.Uri.parse(await page.url));
+    const url = await page.url;
+    if (vscode.env.uiKind === vscode.UIKind.Desktop) {
+      await vscode.env.openExternal(vscode.Uri.parse(url));
+      return;
+    }
+    // In a browser, VS Code would go through its port proxy, which the page turns away.
+    const message = `The review page is at ${url} on the machine that runs dac.`;
+    if (await vscode.window.showInformationMessage(message, "Copy Address")) {
+      await vscode.env.clipboard.writeText(url);
+    }
   }
 
   dispose(): void {

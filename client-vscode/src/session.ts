@@ -8,7 +8,7 @@ import { cause, complain } from "./messages";
 import { LANGUAGES, SCHEMES, type Status } from "./protocol";
 import * as settings from "./settings";
 
-export type Phase = "untrusted" | "missing" | "starting" | "running" | "stopped";
+export type Phase = "untrusted" | "missing" | "installing" | "starting" | "running" | "stopped";
 
 export class Session {
   phase: Phase = "starting";
@@ -39,6 +39,16 @@ export class Session {
       }
     });
     return this.turn;
+  }
+
+  async install(): Promise<void> {
+    this.enter("installing");
+    if (await this.own.install()) await this.restart();
+    else this.enter(vscode.workspace.isTrusted ? "missing" : "untrusted");
+  }
+
+  forget(uri: vscode.Uri): void {
+    if (this.statuses.delete(uri.toString())) this.changes.fire();
   }
 
   async stop(): Promise<void> {
@@ -76,6 +86,8 @@ export class Session {
     }
     const client = (this.client = this.connect(this.program));
     client.onNotification("dac/status", (status: Status) => {
+      // One may still be on its way when its draft is closed.
+      if (!vscode.workspace.textDocuments.some(({ uri }) => uri.toString() === status.uri)) return;
       this.statuses.set(status.uri, status);
       this.changes.fire();
     });
@@ -100,6 +112,13 @@ export class Session {
         outputChannel: this.log,
         middleware: {
           executeCommand: this.executeCommand,
+          // VS Code shows these right above the hover, which has the whole quotation.
+          handleDiagnostics: (uri, diagnostics, next) => {
+            for (const related of diagnostics.flatMap((each) => each.relatedInformation ?? [])) {
+              related.message = "the passage";
+            }
+            next(uri, diagnostics);
+          },
           workspace: {
             configuration: ({ items }) =>
               items.map(({ scopeUri }) =>

@@ -22,6 +22,7 @@ const STARTING: Look = {
 };
 const PHASES: Record<Exclude<Phase, "running">, Look> = {
   starting: STARTING,
+  installing: { ...STARTING, text: "$(loading~spin) dac: setting up", tooltip: "Installing" },
   untrusted: {
     view: "untrusted",
     text: "$(shield) dac: off",
@@ -50,7 +51,7 @@ function look(status: Status): Look {
   const lines = shown.map(({ group, label }) => `${label}: ${status.counts[group]}`);
   const tooltip = [...lines, ...status.problems].join("\n");
   const base = { view: status.state, tooltip, command: CLAIMS };
-  if (status.state === "checking" && status.sources) {
+  if (status.state === "checking" && status.sources !== 0) {
     const doing =
       status.activity?.label ?? (status.pending ? `${status.pending} to check` : "checking");
     return { ...base, text: `$(loading~spin) dac: ${doing}${counts}` };

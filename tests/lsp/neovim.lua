@@ -1,17 +1,16 @@
 -- Opens a draft, prints what is underlined as JSON, and corrects the first mistake if it has a fix.
-local dac, draft, encoding = unpack(arg)
-vim.cmd.edit(draft)
+local setup, draft, encoding = unpack(arg)
 local status
-local capabilities = vim.lsp.protocol.make_client_capabilities()
-capabilities.general.positionEncodings = { encoding }
-capabilities.experimental = { dacStatus = true }
-local client = vim.lsp.get_client_by_id(vim.lsp.start({
-  name = "dac",
-  cmd = { dac, "lsp" },
-  capabilities = capabilities,
-  on_exit = function(code) if code ~= 0 then os.exit(1) end end,
+assert(loadstring(setup))()
+vim.lsp.config("dac", {
+  capabilities = { general = { positionEncodings = { encoding } }, experimental = { dacStatus = true } },
   handlers = { ["dac/status"] = function(_, params) status = params end },
-}))
+  on_exit = function(code) if code ~= 0 then os.exit(1) end end,
+})
+vim.cmd("filetype on")
+vim.cmd.edit(draft)
+assert(vim.wait(300000, function() return status end), "the server did not start")
+local client = vim.lsp.get_clients({ name = "dac" })[1]
 
 local function settle()
   assert(vim.wait(600000, function()

@@ -166,6 +166,9 @@ async def test_checking_on_save_and_on_demand(tmp_path, calls):
         await client.run("dac.check", client.uri("a.md"))
         await client.settled("a.md")
         assert client.marks("a.md") == [("contradicted", "997")]
+        client.save("a.md")
+        assert len(await client.settled("a.md")) == 1
+        assert client.status("a.md").state == "done"
 
 
 async def test_a_comment_turns_checking_off(tmp_path, calls):

@@ -44,10 +44,12 @@ async def test_hover_gives_the_verdict_and_keeps_a_source_s_text_as_text(client,
     )
     await client.checked("a.md", text)
     assert await client.hover("a.md", "bridge") == (
-        "**Supported** · facts.txt, line 1, backs this.\n\n"
-        "> “The bridge opened in 1932.” — facts.txt, line 1"
+        "**Supported** · facts.txt, line 1, backs this.\n\n> “The bridge opened in 1932.”"
     )
     assert await client.hover("a.md", "Why") is None
+    await client.checked("b.md", FRONT + WRONG)
+    assert "says 410, not 999" in await client.hover("b.md", "ferry")
+    assert "**Contradicted** · facts.txt, line 2\n" in await client.hover("b.md", "999")
     html = pyromark.html(await client.hover("a.md", "See"))
     assert set(re.findall(r"<(\w+)", html)) == {"p", "strong", "blockquote"}
     assert "&lt;b&gt;this&lt;/b&gt;, ![x](http://a.test/x.png)" in html and "odd_*name*" in html

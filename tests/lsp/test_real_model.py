@@ -1,13 +1,15 @@
 """The real server with the real model, in pytest-lsp and in Neovim."""
 
 import json
+import os
+import re
 import socket
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from support import DAC, require, write
+from support import DAC, ROOT, require, write
 from support.lsp import FRONT, editor
 
 SOURCE = """\
@@ -40,10 +42,13 @@ async def test_checking_editing_and_reopening(tmp_path, model, encoding):
         assert client.marks("a.md") == marks
         assert (await client.run("dac.stats"))["judge_calls"] == first["judge_calls"] > 0
 
+        # Once the new wording has been judged elsewhere, nothing in this draft is left to pay for.
+        await client.checked("b.md", f"{FRONT}Lindqvist Glassworks was established in 1921.")
+        paid = (await client.run("dac.stats"))["judge_calls"]
         client.replace("a.md", "was founded", "was established")
         await client.settled("a.md")
         assert client.marks("a.md") == marks
-        assert (await client.run("dac.stats"))["judge_calls"] == first["judge_calls"] + 1
+        assert (await client.run("dac.stats"))["judge_calls"] == paid > first["judge_calls"]
 
     async with editor(tmp_path, real=True, encoding=encoding) as client:
         assert await client.checked("a.md") == marks
@@ -52,9 +57,21 @@ async def test_checking_editing_and_reopening(tmp_path, model, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_neovim(tmp_path, model, encoding):
+def test_neovim_set_up_as_documented(tmp_path, model, monkeypatch, encoding):
+    setup = re.search(r"```lua\n(.*?)```", (ROOT / "docs/editors.md").read_text(), re.S)[1]
+    monkeypatch.setenv("PATH", str(Path(DAC).parent), prepend=os.pathsep)
     script = Path(__file__).with_name("neovim.lua")
-    command = [require("nvim"), "--headless", "--clean", "-n", "-l", script, DAC, "a.md", encoding]
+    command = [
+        require("nvim"),
+        "--headless",
+        "--clean",
+        "-n",
+        "-l",
+        script,
+        setup,
+        "a.md",
+        encoding,
+    ]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=900)
     assert done.returncode == 0, done.stderr
     result = json.loads(done.stdout)

@@ -65,7 +65,7 @@ class Window:
     def menu(self, words):
         self.click(words)
         self.page.keyboard.press("Control+.")
-        return self.page.locator(".action-widget")
+        return self.page.locator(".action-widget").first
 
     def act(self, words, title):
         # A layer over the menu keeps the mouse off it until the mouse has moved.
@@ -76,9 +76,8 @@ class Window:
     def pick(self, path):
         """Answer the file picker."""
         expect(self.input).to_have_value(re.compile("^/"))
-        self.input.fill(str(path))
-        expect(self.page.locator(".quick-input-list .focused")).to_contain_text(path.name)
-        self.page.locator(".quick-input-widget").get_by_role("button", name="Link").click()
+        self.input.fill(f"{path.parent}/")
+        self.page.locator(".quick-input-list").get_by_text(path.name).click()
 
     def shows(self, words):
         expect(self.editor).to_contain_text(words)
@@ -110,7 +109,7 @@ def vscode(vsix, home, folder, *, path, settings=None, trusted=True, **browser):
     with started(command, env=env) as server, chromium(**browser) as page:
         addresses = (re.search(r"listening on (http://\S+)", line) for line in server.stdout)
         address = next(filter(None, addresses))[1]
-        page.goto(f"{address}?folder={folder}" if folder else f"{address}?ew=true")
+        page.goto(f"{address}?folder={folder}")
         try:
             yield Window(page)
         except Exception:

@@ -36,8 +36,8 @@ def vsix(tmp_path_factory):
 def test_from_linking_a_source_to_a_clean_draft(tmp_path, vsix, model):
     project = tmp_path / "project"
     # A workspace must not get to choose the program.
-    settings = json.dumps({"dac.path": "/bin/false", "dac.judge": "openai"})
-    write(project, {"draft.md": DRAFT, ".vscode/settings.json": settings})
+    settings = {"dac.path": "/bin/false", "dac.judge": "openai"}
+    write(project, {"draft.md": DRAFT, ".vscode/settings.json": json.dumps(settings)})
     write(tmp_path, {"downloads/facts.txt": SOURCE})
     path = [Path(DAC).parent, *path_without("dac")]
     with vscode(vsix, tmp_path / "home", project, path=path) as window:
@@ -68,7 +68,9 @@ def test_from_linking_a_source_to_a_clean_draft(tmp_path, vsix, model):
         expect(page.locator(".view-overlays [class*=TextEditorDecorationType]")).to_have_count(1)
         window.status.click()
         claims = page.get_by_role("tree", name="Claims")
-        expect(claims).to_contain_text(re.compile("Contradicted.*870.*facts.txt.*Supported.*1921"))
+        expect(claims).to_contain_text(
+            re.compile("Contradicted.*870.*340.*facts.txt.*Supported.*1921")
+        )
 
         window.act("870", "Approve this sentence")
         window.input.fill("Confirmed by phone")
@@ -87,12 +89,13 @@ def test_from_linking_a_source_to_a_clean_draft(tmp_path, vsix, model):
         expect(window.status).to_have_attribute("aria-label", re.compile("Supported: 2"))
         expect(window.errors).to_have_count(0)
 
-        write(project, {".vscode/settings.json": '{"dac.checkOn": "demand"}'})
+        write(project, {".vscode/settings.json": json.dumps(settings | {"dac.checkOn": "demand"})})
         expect(window.status).to_contain_text("check now")
 
-        with page.context.expect_page() as opened:
-            window.command("dac: Open the Review Page")
-        expect(opened.value.locator("body")).to_contain_text("employs 340 people")
+        window.command("dac: Open the Review Page")
+        address = re.search(r"http://\S+", window.notices.get_by_text("page is at").inner_text())[0]
+        (review := page.context.new_page()).goto(address)
+        expect(review.locator("body")).to_contain_text("employs 340 people")
 
 
 def test_restricted_mode_and_a_missing_python_are_explained(tmp_path, vsix):

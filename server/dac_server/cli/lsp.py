@@ -1,5 +1,6 @@
 """`dac lsp`: its options."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -46,7 +47,9 @@ def lsp(
         os.dup2(2, 1)  # One stray print from a library would break the protocol.
         from dac_server.lsp.stdio import serve
 
-        raise typer.Exit(asyncio.run(serve(output)))
+        code = asyncio.run(serve(output))
+        gc.freeze()  # VS Code waits only two seconds, and a last collection takes much of that.
+        raise typer.Exit(code)
     if stdio:
         raise DacError("--stdio and --websocket cannot go together. Choose one.")
     if root is None or not root.is_dir():

@@ -35,10 +35,12 @@ async def check_now(server: Server, uri: str) -> None:
 async def _check(server: Server, document: Document, delay: float) -> None:
     await asyncio.sleep(delay)
     try:
-        plan = await _plan(server, document)
+        snapshot = await _plan(server, document)
+        plan, now = snapshot.plan, (document.version, snapshot.disk)
         if plan and _due(document, plan):
             await _judge(server, document, plan)
-        document.state = "stale" if plan and not _due(document, plan) else "done"
+            document.judged = now
+        document.state = "stale" if plan and document.judged != now else "done"
     except Exception as error:
         message = str(error)
         if not isinstance(error, DacError):
@@ -56,7 +58,7 @@ def _due(document: Document, plan: "Plan") -> bool:
     return _STRENGTH.index(document.asked) >= _STRENGTH.index(plan.project.settings.check_on)
 
 
-async def _plan(server: Server, document: Document) -> "Plan | None":
+async def _plan(server: Server, document: Document) -> "Snapshot":
     if document.editor is None:
         document.editor = await configuration.fetch(server, document.uri)
     await server.engine.load()
@@ -65,7 +67,7 @@ async def _plan(server: Server, document: Document) -> "Plan | None":
     snapshot = await asyncio.to_thread(take, server.request(document), claims=True)
     _adopt(document, snapshot)
     document.planning = False
-    return snapshot.plan
+    return snapshot
 
 
 def _adopt(document: Document, new: "Snapshot") -> None:
@@ -109,6 +111,10 @@ async def _judge(server: Server, document: Document, plan: "Plan") -> None:
                 server.activity = None
                 publish_soon(server, document)
             else:
-                document.findings = made
+                # The report has the last word on decisions, and on which findings there are.
+                document.findings = {
+                    (f.span, f.kind): made[f.span, f.kind]._replace(finding=f)
+                    for f in result.findings
+                }
                 document.unjudged = {item.span: item for item in result.unjudged}
                 _set_problems(document, list(result.problems))

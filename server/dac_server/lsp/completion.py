@@ -48,6 +48,7 @@ async def _complete(ls: Server, params: types.CompletionParams) -> list[types.Co
         types.CompletionItem(
             name,
             kind=kinds.Folder if name.endswith("/") else kinds.File,
+            sort_text=f"{not name.endswith('/')} {name}",
             text_edit=types.TextEdit(typed, quote(name) if in_link else name),
         )
         for name in await asyncio.to_thread(entries, plan, plan.path.parent / folder)

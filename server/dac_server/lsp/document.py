@@ -43,6 +43,7 @@ class Document:
     text: Text
     editor: Mapping[str, Any] | None = None  # The client's settings, once it has given them.
     snapshot: "Snapshot | None" = None  # What the latest check set out from.
+    judged: object = None  # The version and the files of the last check that ran to its end.
     findings: dict[tuple[Span, str], Placed] = field(default_factory=dict)
     unjudged: dict[Span, Unjudged] = field(default_factory=dict)  # No finding, but a decision.
     problems: dict[Problem, Span | None] = field(default_factory=dict)  # Each with its link.

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from dac.findings import Finding, Span
+from dac_server.lsp import diagnostics
 from dac_server.lsp.server import Server
 from dac_server.lsp.wording import excerpt, record_of
 
@@ -21,10 +22,15 @@ def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     if not (document := ls.documents.get(params.text_document.uri)):
         return None
     at = document.text.offset(params.position)
-    here = [(placed.span, placed.finding) for placed in document.touching(Span(at, at))]
+    found = list(document.touching(Span(at, at)))
+    here = [(placed.span, placed.finding) for placed in found]
     decided = [(s, item) for s, item in document.unjudged.items() if s.contains(Span(at, at))]
     markdown = types.MarkupKind.Markdown in (ls.can("text_document.hover.content_format") or ())
-    lines = [line for _, finding in here for line in _verdict(finding, markdown)]
+    lines: list[str] = []
+    for placed in found:
+        marks = [document.text.span(d.range) for d in diagnostics.of_finding(document, placed)]
+        told = len(marks) == 1 and marks[0].contains(Span(at, at))
+        lines += _verdict(placed.finding, told, markdown)
     record = (line for _, sentence in (*here, *decided) for line in record_of(sentence))
     lines += [_inert(line, markdown) for line in dict.fromkeys(record)]
     if not lines:
@@ -34,13 +40,17 @@ def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     return types.Hover(types.MarkupContent(kind, "\n\n".join(lines)), document.text.range(span))
 
 
-def _verdict(finding: Finding, markdown: bool) -> Iterator[str]:
+def _verdict(finding: Finding, told: bool, markdown: bool) -> Iterator[str]:
+    """If a diagnostic at the cursor has `told` what is wrong, editors show that beside this."""
     bold, quote = ("**", "> ") if markdown else ("", "")
     verdict = "Wrong calculation" if finding.kind == "arithmetic" else finding.verdict.capitalize()
     for fault in finding.faults:
-        yield f"{bold}{verdict}{bold} · {_inert(fault.message, markdown)}"
+        lead = fault.evidence[0].where if told and fault.evidence else fault.message
+        yield f"{bold}{verdict}{bold} · {_inert(lead, markdown)}"
         for passage in fault.evidence:
-            yield f"{quote}“{_inert(passage.quote, markdown)}” — {_inert(passage.where, markdown)}"
+            named = len(fault.evidence) == 1 and passage.where in lead
+            where = "" if named else f" — {_inert(passage.where, markdown)}"
+            yield f"{quote}“{_inert(passage.quote, markdown)}”{where}"
 
 
 def _inert(text: str, markdown: bool) -> str:

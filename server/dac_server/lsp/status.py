@@ -22,6 +22,7 @@ def send(server: Server, document: Document) -> None:
     for placed in document.findings.values():
         counts["signedOff" if placed.finding.signed_off else placed.finding.verdict.value] += 1
     plan = document.snapshot and document.snapshot.plan
+    sources = len(plan.evidence.sources) if plan and plan.opted_in else 0
     activity = server.activity if document.pending else None
     status = {
         "uri": document.uri,
@@ -29,7 +30,7 @@ def send(server: Server, document: Document) -> None:
         "state": document.state,
         "pending": document.pending,
         "activity": activity and asdict(activity),
-        "sources": len(plan.evidence.sources) if plan and plan.opted_in else 0,
+        "sources": sources if document.snapshot else None,
         "counts": counts,
         "problems": [p.message for p in document.problems if p.severity == "error"],
     }
