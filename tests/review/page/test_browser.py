@@ -84,6 +84,19 @@ def test_keys_pressed_quickly_act_in_turn_and_can_be_undone(served, page):
     assert draft.path.read_text() == FILES["a.md"]
 
 
+def test_letters_typed_for_a_field_that_is_yet_to_open_decide_nothing(served, page):
+    draft, held = served(FILES), []
+    opened(page, draft.url)
+    page.route("**/api/decide?*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/api/decide?*"):
+        page.keyboard.type("deadc")
+    held[0].continue_()
+    expect(page.get_by_label("New wording")).to_have_value(STAFF)
+    page.keyboard.press("Escape")
+    expect(page.get_by_label("New wording")).to_be_hidden()
+    assert [s["text"] for s in draft.checked()["sentences"] if s["decision"]] == [WRONG]
+
+
 def test_a_filter_narrows_what_the_keys_go_through(served, page):
     opened(page, served(FILES | {"a.md": f"{YARD} {STAFF} {WRONG} Rent is 9 pounds."}).url)
     page.get_by_role("button", name="Unsupported 2").click()

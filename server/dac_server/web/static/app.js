@@ -118,6 +118,7 @@ const actions = {
     const fix = current()?.fixes[n];
     if (fix) await edit(placeOf(current(), fix), fix.text);
   },
+  note: () => $("reason").focus(),
   reword() {
     if (!current() || !fileOf(current()).editable) return;
     // The place is taken now, so that a file which changes while one types is not overwritten.
@@ -156,6 +157,7 @@ const inTurn = (action) => (...given) => {
       failures++;
       toast(error.message, true);
     });
+  return queue;
 };
 const commands = Object.fromEntries(Object.entries(actions).map(([name, action]) => [name, inTurn(action)]));
 

@@ -3,15 +3,22 @@
 import { $, fill, h } from "./dom.js";
 
 export function listen(commands) {
+  // A field may have to wait its turn to open. Letters meant for it must not decide anything.
+  let opening = false;
+  const field = (open) => async () => {
+    opening = true;
+    await open();
+    opening = false;
+  };
   const keys = [
     [["j", "ArrowRight"], "J →", "Next sentence in the filter", () => commands.step(1)],
     [["k", "ArrowLeft"], "K ←", "Previous sentence", () => commands.step(-1)],
     [["a"], "A", "Approve", () => commands.decide("approve")],
     [["d"], "D", "Dismiss a false alarm", () => commands.decide("dismiss")],
     [["c"], "C", "Confirm the error", () => commands.decide("confirm")],
-    [["n"], "N", "Write a note. Enter saves it; Ctrl+Enter approves with it as the reason", () => $("reason").focus()],
+    [["n"], "N", "Write a note. Enter saves it; Ctrl+Enter approves with it as the reason", field(commands.note)],
     [["f"], "F", "Apply the fix", () => commands.fix()],
-    [["e"], "E", "Reword the sentence", () => commands.reword()],
+    [["e"], "E", "Reword the sentence", field(commands.reword)],
     [["u"], "U", "Undo", () => commands.undo()],
     [["A"], "⇧A", "Approve all supported claims", () => commands.approveSupported()],
     [["/"], "/", "Search the sources", () => $("words").focus()],
@@ -20,11 +27,12 @@ export function listen(commands) {
   fill($("key-list"), keys.map(([, shown, meaning]) => [h("dt", {}, h("kbd", {}, shown)), h("dd", {}, meaning)]));
 
   document.addEventListener("keydown", (event) => {
-    if ($("keys").open || event.isComposing) return;
+    if (opening || $("keys").open || event.isComposing) return;
     if (event.key === "Escape") return commands.cancel();
     if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, textarea, select")) return;
     // Caps Lock must not turn "approve" into "approve all", nor a held key approve a whole draft.
-    const pressed = event.key.length > 1 ? event.key : event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase();
+    const locked = event.key.length === 1 && event.getModifierState("CapsLock");
+    const pressed = !locked ? event.key : event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase();
     const found = keys.findIndex(([names]) => names.includes(pressed));
     if (found < 0 || (event.repeat && found > 1)) return;
     event.preventDefault();
