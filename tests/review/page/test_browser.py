@@ -88,8 +88,9 @@ def test_letters_typed_for_a_field_that_is_yet_to_open_decide_nothing(served, pa
     draft, held = served(FILES), []
     opened(page, draft.url)
     page.route("**/api/decide?*", lambda route: held.append(route), times=1)
-    with page.expect_request("**/api/decide?*"):
-        page.keyboard.type("deadc")
+    page.keyboard.type("deadc")
+    while not held:  # Playwright calls the handler only while it is waiting itself.
+        page.wait_for_timeout(50)
     held[0].continue_()
     expect(page.get_by_label("New wording")).to_have_value(STAFF)
     page.keyboard.press("Escape")
