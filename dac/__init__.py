@@ -7,7 +7,18 @@ if TYPE_CHECKING:
     from dac.api import check, check_async
     from dac.arithmetic.product import multiply
     from dac.errors import DacError
-    from dac.findings import Decision, Finding, Fix, Passage, Problem, Report, Span, Verdict
+    from dac.findings import (
+        Decision,
+        Finding,
+        Fix,
+        Passage,
+        Problem,
+        Report,
+        Skipped,
+        Span,
+        Unjudged,
+        Verdict,
+    )
     from dac.settings import Settings
     from dac.solver import Solver, Step, Task
 
@@ -20,10 +31,12 @@ __all__ = [
     "Problem",
     "Report",
     "Settings",
+    "Skipped",
     "Solver",
     "Span",
     "Step",
     "Task",
+    "Unjudged",
     "Verdict",
     "check",
     "check_async",

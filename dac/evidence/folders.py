@@ -22,9 +22,6 @@ _LEFTOVERS = re.compile(
     r"|\.(review\.jsonl|checked\.docx|sarif|bib|aux|log|bbl|blg|tmp|swp)$",
     re.I,
 )
-_OWN_REPORT = re.compile(
-    rb'\{\s*"format": 1,\s*"drafts"|.*<meta name="generator" content="dac"', re.S
-)
 
 
 def evidence_folder(draft: Path) -> Path:
@@ -107,10 +104,6 @@ def _head(path: Path) -> bytes:
     except OSError:
         pass  # Whoever reads it in earnest will say so.
     return b""
-
-
-def is_own_report(path: Path) -> bool:
-    return path.suffix.lower() in (".json", ".html") and bool(_OWN_REPORT.match(_head(path)))
 
 
 def is_other_draft(path: Path, project: Project, found_under: Path) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dac.errors import DacError
 from dac.evidence import folders
+from dac.evidence.own_reports import is_own_report
 from dac.findings import Problem, Span
 from dac.project import Project, real
 from dac.settings import PROJECT_FILE
@@ -105,7 +106,7 @@ class Pool:
             self.unknown[path] = None
         elif not (
             self.is_own(path)
-            or folders.is_own_report(path)
+            or is_own_report(path)
             or folders.is_other_draft(path, self.project, start)
         ):
             self.sources[path] = None

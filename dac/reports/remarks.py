@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from dac.findings import Decision, Finding, Fix, Passage, Report, Reviewed, Span, Verdict
+from dac.findings import Decision, Finding, Fix, Passage, Report, Reviewed, Span, Stats, Verdict
 from dac.text.lines import Lines
 
 Level = Literal["error", "warning", "note"]
@@ -122,6 +122,9 @@ def summary(reports: Sequence[Report], signoff: bool = False) -> str:
         said += f" {signed} of {len(owed)} signed off."
     if errors := sum(item.confirmed for r in reports for item in (*r.findings, *r.unjudged)):
         said += f" {_count(errors, 'error')} confirmed."
+    spent = sum((report.stats for report in reports), Stats())
+    if tokens := spent.prompt_tokens + spent.completion_tokens:
+        said += f" {_count(spent.judge_calls, 'call')} to the chat model, {tokens:,} tokens."
     return said if all(report.complete for report in reports) else f"{said} {INCOMPLETE}"
 
 

@@ -14,14 +14,12 @@ from docx.oxml.ns import qn
 from docx.text.run import Run
 
 from dac.errors import DacError
+from dac.evidence.own_reports import UNTOUCHED
 from dac.findings import Fix, Report, Span
 from dac.reports.remarks import Remark, remarks, summary
 from dac.reports.text import one_line, printable
 from dac.text import word
 from dac.text.files import SOURCE_LIMIT, read_bytes
-
-# The archive's comment. Saving in Word drops it, so it tells a copy that nobody has worked on.
-UNTOUCHED = b"Written by dac"
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 

@@ -104,7 +104,7 @@ def _ends(before: str, after: str, length: int) -> bool:
         return before.endswith(("....", ". . . .")) or word in _OPENERS - {"I"}
     if before[-1] != ".":
         return True
-    stem = re.split(r"[\s(\[\"“‘]", before[:-1])[-1]
+    stem = re.split(r"[\s(\[\"“‘]|(?<=[a-z])-(?=[A-Z])", before[:-1])[-1]
     if stem.lower() in _LEADING and stem not in ("ms", "V", "CA"):
         return False
     if stem.lower() in _NUMBERING and re.match(r"\d|[A-Z]\.?\d|[IVX]+\b", word):

@@ -46,8 +46,8 @@ _IRREGULAR = dict(
 )
 _VERBS = frozenset(
     """is are was were has have had will would can could may might must should does do did says
-    said became began bought brought built came chose cut drew drove fell felt fought found gave
-    got grew held hit kept knew led left lost made meant met paid put ran rose saw sent set shot
+    said became began bought brought built came chose cost cut drew drove fell felt fought found
+    gave got grew held hit kept knew led left lost made meant met paid put ran rose saw sent set shot
     sold spent spoke stood struck taught thought told took went won wrote includes provides offers
     makes remains shows states allows requires contains employs believes wants suggests explains
     takes gives gets needs uses aims seeks asks tells discusses expects""".split()

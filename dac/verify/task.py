@@ -85,6 +85,7 @@ class FactCheck:
             ruling = await self._weigh(statement, scope)
             if scope and ruling.verdict is not Verdict.SUPPORTED:
                 ruling = await self._look_elsewhere(statement, scope, ruling)
+                ruling = self._mind_gaps(claim, scope, ruling)
         except DacError as error:
             return Ruling(Verdict.UNCHECKED, str(error))
         if not scope and any(link.kind == "web" for link in claim.links):
@@ -100,13 +101,22 @@ class FactCheck:
                 if found.severity == "error":
                     raise DacError(found.message)
             else:
-                scope |= dict.fromkeys(found, link.page)
+                scope |= {path: link.page or scope.get(path) for path in found}
         unread = [p for p in scope if p not in self._shelf.sources]
         if unread:
             raise DacError(next(p.message for p in self._shelf.problems if p.path == unread[0]))
         if not self._shelf.sources:
             raise DacError("None of the draft's sources could be read.")
         return scope or None
+
+    def _mind_gaps(self, claim: Claim, cited: Scope, ruling: Ruling) -> Ruling:
+        """What the sentence needs may be in a part of its citations that could not be read."""
+        errors = [error for path in cited for error in self._shelf.sources[path].content.errors]
+        if errors and ruling.verdict is Verdict.UNSUPPORTED:
+            raise DacError(errors[0][1])
+        found = (self._plan.evidence.cited.get((claim.path, link)) for link in claim.links)
+        gaps = [gap.message for gap in found if isinstance(gap, Problem)]
+        return replace(ruling, message=" ".join([ruling.message, *gaps]))
 
     async def _weigh(self, statement: Statement, scope: Scope | None) -> Ruling:
         hits = self._shelf.index.search(statement.text, statement.context, scope)

@@ -126,6 +126,10 @@ def test_the_command_line_reports_calls_and_tokens(server, tmp_path):
     assert result.returncode == 1, result.stderr
     stats = json.loads(result.stdout)["stats"]
     assert (stats["judge_calls"], stats["prompt_tokens"], stats["completion_tokens"]) == (1, 10, 3)
+    result = run(
+        "check", "draft.md", "--judge", "openai", "--no-cache", cwd=tmp_path, env=server.env
+    )
+    assert result.stdout.endswith("1 call to the chat model, 13 tokens.\n")
 
 
 def test_nothing_is_sent_unless_this_judge_was_chosen(server, judged, cache_dir):

@@ -63,10 +63,11 @@ def test_its_own_earlier_report_is_replaced(dac, tmp_path, format, output):
     assert "says 12, not 21" not in (tmp_path / output).read_text()
 
 
-def test_a_report_that_the_next_run_would_take_for_evidence_is_refused(dac, tmp_path):
-    result = dac("a.txt -o a.evidence/out.txt", FILES)
-    assert (result.code, "would be read as a source" in result.err) == (2, True)
-    assert not (tmp_path / "a.evidence/out.txt").exists()
+@pytest.mark.parametrize("format", ["text", "github"])
+def test_a_report_saved_among_the_evidence_is_not_taken_for_a_source(dac, format):
+    assert dac(f"a.txt --format {format} -o a.evidence/out.txt", FILES).code == 1
+    again = dac("a.txt --format json")
+    assert (again.code, "out.txt" in again.out) == (1, False)
 
 
 @pytest.mark.parametrize("output", ["nowhere/out.txt", "a.evidence", "x" * 300])

@@ -176,3 +176,16 @@ def test_the_page_in_a_word_footnote_is_searched_first(check):
     pages = pdf_file([f"{ROSE}."], ["Costs fell."], [f"{ROSE}."])
     [finding] = check({"d.docx": draft, "results.pdf": pages}).findings
     assert (finding.verdict, finding.evidence[0].place.page) == ("supported", 3)
+
+
+def test_a_claim_not_found_in_a_partly_scanned_source_is_unchecked(check):
+    scan = pdf_file(["The museum is closed on Mondays."], "scan", "scan", ["The shop sells maps."])
+    report = check({"d.md": "The [bridge](a.pdf#page=2) opened in 1932.", "a.pdf": scan})
+    assert report.verdict == "unchecked"
+
+
+def test_a_second_citation_with_no_file_is_named(check):
+    files = {"d.md": "The bridge opened in 1932 [@a; @gone].", "a.txt": "The bridge is grey."}
+    [finding] = check(files).findings
+    assert "a.txt" in finding.message
+    assert "citation gone" in finding.message

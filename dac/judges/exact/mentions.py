@@ -186,7 +186,7 @@ def read(claim: str, table: Table) -> Mentions:
     found.unclear |= any(f.kind in ("ordinal", "code") for f in found.figures)
     found.unclear |= any(re.match(r" ?[-–] ?\d", claim[f.span.end :]) for f in found.figures)
     for figure in list(found.figures):
-        definite = re.search(r"\b(?:[Tt]he|[Aa]ll|its) $", claim[: figure.span.start])
+        definite = re.search(r"(?i)\b(?:the|all|its|our|their) $", claim[: figure.span.start])
         if definite and figure.value in (len(found.rows), len(sheet.body)):
             found.figures.remove(figure)
             found.counts.append(figure)

@@ -1,15 +1,13 @@
 """The local judge: hears each source apart, then sets their rulings side by side."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from dac.cache import Cache
 from dac.evidence.index import Hit
 from dac.findings import Stats, Verdict
-from dac.judges.exact import figures
 from dac.judges.exact.cells import rule_by_table
-from dac.judges.judge import NOTHING_FOUND, Ruling, Statement
+from dac.judges.judge import Ruling, Statement
 from dac.judges.local.confidence import calibrate
 from dac.judges.local.hearing import Hearing
 from dac.judges.local.scorer import Scorer

@@ -40,7 +40,9 @@ def main() -> None:
     try:
         app()
     except DacError as error:
-        typer.echo(f"error: {error}", err=True)
+        from dac.reports.text import printable
+
+        typer.echo(printable(f"error: {error}"), err=True)
         sys.exit(2)
     except Exception:
         import traceback

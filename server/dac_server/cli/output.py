@@ -1,7 +1,6 @@
 """`dac check`: writing the report, and never over the user's own work."""
 
 import os
-import re
 import shutil
 import sys
 from collections.abc import Sequence
@@ -10,7 +9,7 @@ from pathlib import Path
 from rich.console import Console
 
 from dac.errors import DacError, cause
-from dac.evidence.folders import evidence_folder
+from dac.evidence.own_reports import is_own_report
 from dac.project import real
 from dac.reports import github, json, sarif, text
 from dac.reports.remarks import summary
@@ -18,14 +17,6 @@ from dac.review.log import SUFFIX
 from dac.settings import PROJECT_FILE
 from dac.text.links import SOURCE_SUFFIXES
 from dac_server.cli.checking import Run
-
-_OWN_START = re.compile(
-    rb'\{\s*"format": 1,\s*"drafts"|.{0,200}<meta name="generator" content="dac"'
-    rb'|\{\s*"version": "2.1.0",.{0,100}"name": "dac"',
-    re.S,
-)
-_OWN_END = re.compile(rb"(?:^|\n)\d+ claims? in \d+ drafts?[.:][^\n]*\n\Z")
-_SAMPLE = 1000  # Bytes at each end of a file that tell whether dac wrote it.
 
 
 def destination(paths: Sequence[Path], format: str, output: Path | None) -> Path | None:
@@ -59,8 +50,6 @@ def write(run: Run, format: str, output: Path | None) -> None:
         inputs += [file.path for file in plan.files]
         inputs += [*plan.evidence.sources, *plan.evidence.bibliographies]
     _protect(output, inputs)
-    if format in ("text", "github") and _among_evidence(run, real(output)):
-        raise DacError(f"{output} would be read as a source next time. Name another --output.")
     try:
         _save(output, content)
     except OSError as error:
@@ -111,36 +100,10 @@ def _protect(output: Path, inputs: Sequence[Path]) -> None:
     precious = target.name.lower().endswith(SUFFIX) or target.name.lower() == PROJECT_FILE
     if os.path.isfile(target):  # noqa: PTH113
         readable = target.suffix.lower() in {*SOURCE_SUFFIXES, ".bib", ""}
-        precious |= readable and not _is_own(target)
+        precious |= readable and target.stat().st_size > 0 and not is_own_report(target)
         precious |= any(os.path.isfile(p) and target.samefile(p) for p in inputs)  # noqa: PTH113
     if precious:
         raise DacError(
             f"{output} could be a draft, a source or a decision log, so it was not overwritten. "
             "Name another --output, or delete it first."
         )
-
-
-def _among_evidence(run: Run, target: Path) -> bool:
-    """A report in plain text repeats the draft's sentences, and so would back its errors."""
-    folders = [
-        folder
-        for plan in run.plans.values()
-        for folder in (evidence_folder(plan.path), *plan.evidence.named.values())
-    ]
-    inside = any(target.is_relative_to(real(folder)) for folder in folders)
-    return inside and target.suffix.lower() in SOURCE_SUFFIXES
-
-
-def _is_own(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            start = file.read(_SAMPLE)
-            file.seek(max(file.seek(0, os.SEEK_END) - _SAMPLE, 0))
-            end = file.read()
-    except OSError:
-        return False
-    if start.startswith(b"PK"):
-        from dac.reports.word import UNTOUCHED
-
-        return end.endswith(UNTOUCHED)
-    return not start or bool(_OWN_START.match(start) or _OWN_END.search(end))
