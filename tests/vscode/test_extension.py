@@ -3,8 +3,10 @@
 import json
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -31,6 +33,15 @@ def vsix(tmp_path_factory):
     file = tmp_path_factory.mktemp("extension") / "dac.vsix"
     npm(ROOT / "client-vscode", "run", "package", "--", str(file))
     return file
+
+
+def server():
+    """The language server that this test's VS Code started."""
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            if process.cmdline()[-1:] == ["lsp"]:
+                return process
+    raise AssertionError("No server is running.")
 
 
 def test_from_linking_a_source_to_a_clean_draft(tmp_path, vsix, model):
@@ -84,6 +95,10 @@ def test_from_linking_a_source_to_a_clean_draft(tmp_path, vsix, model):
         window.command("dac: Restart")
         expect(window.errors).to_have_count(0)
         expect(window.errors).to_have_count(1)
+        # After a crash the server comes back by itself, and checks the edit that follows.
+        server().kill()
+        expect(window.status).not_to_have_attribute("aria-label", re.compile("Contradicted"))
+        expect(window.status).to_have_attribute("aria-label", re.compile("Contradicted: 1"))
         window.act("870", "Change “870” to “340”")
         window.shows("employs 340 people")
         expect(window.status).to_have_attribute("aria-label", re.compile("Supported: 2"))
