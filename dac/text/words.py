@@ -47,10 +47,11 @@ _IRREGULAR = dict(
 _VERBS = frozenset(
     """is are was were has have had will would can could may might must should does do did says
     said became began bought brought built came chose cost cut drew drove fell felt fought found
-    gave got grew held hit kept knew led left lost made meant met paid put ran rose saw sent set shot
-    sold spent spoke stood struck taught thought told took went won wrote includes provides offers
-    makes remains shows states allows requires contains employs believes wants suggests explains
-    takes gives gets needs uses aims seeks asks tells discusses expects""".split()
+    gave got grew held hit kept knew led left lost made meant met paid put ran rose saw sent set
+    shot sold spent spoke stood struck taught thought told took went won wrote includes
+    provides offers makes remains shows states allows requires contains employs believes
+    wants suggests explains takes gives gets needs uses aims seeks asks tells
+    discusses expects""".split()
 )
 _WORD = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|[^\W\d_]+")
 _local = threading.local()  # A stemmer must not be shared between threads.

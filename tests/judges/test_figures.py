@@ -35,6 +35,8 @@ def one(text):
         ("one in five adults", "20%"),
         ("0.5 g", "500 mg"),
         ("10 miles", "16.1 km"),
+        ("three quarters of an hour", "45 minutes"),
+        ("about half an hour", "29 minutes"),
         ("two weeks", "14 days"),
         ("212 °F", "100 °C"),
         ("-1,200", "(1,200)"),

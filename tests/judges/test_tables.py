@@ -13,6 +13,7 @@ Quayside,Aldwick,3100,2480,6.5%
 Hilltop,Brenton,900,1800,2.1%
 """
 YEARS = "Year,Visitors,Income ($m)\n2022,5000,1.5\n2023,6000,2.25\n2024,5700,2.0\n"
+QUARTERS = "Line,Q1 riders,Q2 riders\nRed,400,500\nBlue,300,270\n"
 MARKDOWN = "| Crop | Tonnes |\n|---|---|\n| Barley | 40 |\n| Oats | 25 |\n"
 
 
@@ -41,6 +42,8 @@ def rule(claim, table=BRANCHES):
         ("Income was $2.25 million in 2023.", YEARS),
         ("Visitors fell 5% in 2024.", YEARS),
         ("There were more visitors in 2023 than in 2024.", YEARS),
+        ("Riders on Red grew 25% in the second quarter.", QUARTERS),
+        ("Blue had more riders in Q1 than in Q2.", QUARTERS),
         ("Barley came to 40 tonnes.", MARKDOWN),
     ],
 )
@@ -59,6 +62,7 @@ def test_right(claim, table):
         ("Hilltop made more loans than Quayside in 2024.", BRANCHES, "cells D3, D4", None),
         ("Three branches are in Aldwick.", BRANCHES, "cells B2, B3", "Two"),
         ("Income was $3.5 million in 2022.", YEARS, "cell C2", "$1.5"),
+        ("Riders on Blue rose from Q1 to Q2.", QUARTERS, "cells B3, C3", None),
         ("Oats came to 52 tonnes.", MARKDOWN, "line 4", "25"),
     ],
 )

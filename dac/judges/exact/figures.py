@@ -55,7 +55,8 @@ _FIGURE = re.compile(
     rf"""(?<![\w.])(?:(?P<hedge>(?i:{_any(_HEDGES)}))(?:\ |(?<=\W)))?
     (?P<core>
       (?P<fraction>(?i:(?P<count>an?|{_SMALL})[- ](?P<part>{_any(_PARTS)})s?(?=\ of\b)
-        | half(?=\ (?:of|the)\b) | (?P<some>{_SMALL})\ (?:in|out\ of)\ (?P<all>{_BELOW_100})(?=\ )))
+        | half(?=\ (?:of|the|an?)\b)
+        | (?P<some>{_SMALL})\ (?:in|out\ of)\ (?P<all>{_BELOW_100})(?=\ )))
     | (?P<code>\d{{1,9}}(?::\d\d){{1,2}} | \d{{1,9}}(?:\.\d{{1,9}}){{2,9}} | \d{{1,9}}/\d{{1,9}})
     | (?P<rank>\d{{1,6}})(?:st|nd|rd|th) | (?P<ranked>(?i:{_any(ORDINALS)}))
     | (?P<open>\((?=[$€£]?\d[\d,.]*%?\)$)(?<!.\())?(?P<minus>(?<![\d%]\ )[-−](?=[$€£]?\d))?
@@ -72,6 +73,7 @@ _FIGURE = re.compile(
     )(?![\w])""",
     re.X,
 )
+_OF_A_UNIT = re.compile(rf"(?: of)? an? ({_any(UNITS)})\b")
 
 
 @dataclass(frozen=True)
@@ -121,18 +123,22 @@ def _numbers(text: str) -> Iterator[Number]:
         kind, value, step, unit = _read(match)
         if match["words"] and kind == "number" and value == 1 and not match["hedge"]:
             continue  # "One" is a pronoun more often than a count.
+        whole = Span(*match.span())
+        if match["fraction"] and (measure := _OF_A_UNIT.match(text, core.end)):  # Half an hour.
+            kind, value, step, unit = "quantity", value / 100, step / 100, UNITS[measure[1]]
+            core, whole = Span(core.start, measure.end()), Span(whole.start, measure.end())
         group = "digits" if match["digits"] else "words" if match["words"] else "core"
         hedge = _HEDGES[match["hedge"].lower()] if match["hedge"] else ""
         yield Number(
             kind,
-            match["core"],
+            core.of(text),
             core,
             value,
             step,
             unit,
             hedge or ("about" if match["fraction"] else ""),
-            Span(*match.span()),
-            Span(*match.span(group)),
+            whole,
+            core if group == "core" else Span(*match.span(group)),
             _scale(match),
             not any(map(str.isdigit, match["core"])),
         )

@@ -12,6 +12,7 @@ from dac.judges.exact import figures
 from dac.judges.exact.compare import Match, compare
 from dac.judges.exact.dates import Date
 from dac.judges.exact.figures import SCALES, Number
+from dac.judges.exact.periods import abbreviated
 from dac.text import words
 from dac.text.words import terms
 
@@ -142,7 +143,7 @@ def read(claim: str, table: Table) -> Mentions:
     tokens = [(span, t[0]) for span in words.spans(claim) if (t := terms(span.of(claim)))]
     used = _keys(found, claim, tokens)
     said = {term for span, term in tokens if not any(map(span.overlaps, used))}
-    named = [set(terms(re.sub(r"\(.*", "", name))) for name in sheet.header]
+    named = [set(terms(re.sub(r"\(.*", "", abbreviated(name)))) for name in sheet.header]
     fits = {c: named[c] & said for c in sheet.measures}
     whole = [c for c in sheet.measures if named[c] and fits[c] == named[c]]
     # "Units" yields to "Units returned"; a part of a heading will do if it fits one column best.
@@ -156,7 +157,7 @@ def read(claim: str, table: Table) -> Mentions:
         found.columns = partial
     elif not any(fits.values()) and len(sheet.measures) == 1 and len(sheet.header) <= 3:
         found.columns = sheet.measures
-    heading = {term for name in sheet.header for term in terms(name)}
+    heading = {term for name in sheet.header for term in terms(abbreviated(name))}
     periods = {
         term for term in heading | set(terms(sheet.title)) if re.fullmatch(r"(19|20)\d\d", term)
     }

@@ -65,6 +65,8 @@ class Name:
 def find(text: str, source: Source) -> list[Name]:
     names = []
     for match in _RUN.finditer(text):
+        if match[0].partition("-")[0].lower() in NUMBER_WORDS:
+            continue
         words = list(re.compile(r"\S+").finditer(text, *match.span()))
         opens = (
             bool(_OPENING.search(text, max(match.start() - 4, 0), match.start()))

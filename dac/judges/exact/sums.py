@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from dac.evidence.source import Row
 from dac.findings import Fix, Span
+from dac.judges.exact import periods
 from dac.judges.exact.compare import Match, compare
 from dac.judges.exact.figures import Number
 from dac.judges.exact.mentions import Mentions
@@ -122,8 +123,8 @@ class Sums:
     def change(self, word: re.Match[str]) -> Worked | None:
         cells = self._before_and_after()
         if cells and "than" in self._claim[word.end() :].split():  # "Higher in 2022 than in 2023".
-            years = re.findall(r"\b(?:19|20)\d\d\b", self._claim)
-            cells = cells[::-1] if len(years) == 2 and years[0] < years[1] else cells
+            first, second = map(periods.order, self._claim.partition(" than ")[::2])
+            cells = cells[::-1] if first and second and first < second else cells
         values = [value for row, column in cells if (value := self._sheet.number(row, column))]
         if len(values) != 2:
             return None
@@ -134,17 +135,13 @@ class Sums:
     def _before_and_after(self) -> list[tuple[Row, int]]:
         """Two cells a period apart, whether the periods run across the table or down it."""
         header, columns = self._sheet.header, self._found.columns
-        dated = {
-            c: int(m[0])
-            for c in self._sheet.measures
-            if (m := re.search(r"(19|20)\d\d", header[c]))
-        }
+        dated = {c: when for c in self._sheet.measures if (when := periods.order(header[c]))}
         if len(self._rows) == 1 and columns and all(c in dated for c in columns):
             if len(columns) == 1:
-                earlier = header[columns[0]].replace(
-                    str(dated[columns[0]]), str(dated[columns[0]] - 1)
-                )
-                columns = [*columns, *(c for c in dated if header[c] == earlier)]
+                measure = periods.without(header[columns[0]])
+                series = [c for c in dated if periods.without(header[c]) == measure]
+                earlier = [c for c in series if periods.follows(dated[columns[0]], dated[c])]
+                columns = [*columns, *earlier]
             return [(self._rows[0], c) for c in sorted(columns, key=dated.__getitem__)]
         years = [
             key for key in self._found.keys if re.fullmatch(r"\d{4}", key.span.of(self._claim))
@@ -154,14 +151,8 @@ class Sums:
         when, rows = years[0].column, self._rows
         if len(years) == len(rows) == 1:
             others = replace(self._found, keys=[k for k in self._found.keys if k not in years]).rows
-            rows = [
-                *rows,
-                *(
-                    r
-                    for r in others
-                    if r.cells[when] == str(int(years[0].span.of(self._claim)) - 1)
-                ),
-            ]
+            before = str(int(years[0].span.of(self._claim)) - 1)
+            rows = [*rows, *(row for row in others if row.cells[when] == before)]
         return self._cells(sorted(rows, key=lambda row: row.cells[when]))
 
     def _movement(

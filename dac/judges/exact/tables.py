@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from dac.evidence.source import Table
 from dac.findings import Fix, Span
-from dac.judges.exact import mentions
+from dac.judges.exact import mentions, periods
 from dac.judges.exact.derived import FALL, RISE
 from dac.judges.exact.mentions import Mentions
 from dac.judges.exact.sums import FACTORS, Sums, Worked
@@ -41,6 +41,7 @@ _KINDS = [
 
 def check(claim: str, table: Table) -> Worked | None:
     """None unless the claim is of a kind that can be worked out, on rows that the table has."""
+    claim = periods.abbreviated(claim)
     found = mentions.read(claim, table)
     headings = [rf"\b{re.escape(name)}\b" for name in table.header if name]
     bare = _blanked(claim, [key.span for key in found.keys] + [f.whole for f in found.figures])

@@ -4,23 +4,20 @@ An NLI model assumes that its two texts are about the same thing, so it calls an
 revenue, or another year's, a contradiction. This measures whether they are.
 """
 
-import re
 from dataclasses import dataclass
 
 from dac.evidence.index import Hit
 from dac.evidence.source import Source
-from dac.judges.exact import figures, names
+from dac.judges.exact import figures, names, periods
 from dac.judges.exact.names import Name
 from dac.judges.judge import Statement
 from dac.text.words import terms
-
-_QUARTER = re.compile(r"\bQ([1-4])\b|\b(first|second|third|fourth)[ -]quarter\b", re.I)
 
 
 @dataclass(frozen=True)
 class Likeness:
     overlap: float  # The share of the claim's words, figures aside, that the passage has.
-    thin: bool  # They have one word in common at most, and the claim has others.
+    thin: bool  # They have one word or figure in common at most, and the claim has others.
     stranger: bool  # The claim's subject is a name that the source never mentions.
     other_name: bool  # The passage has a subject of its own, and does not name the claim's.
     other_period: bool
@@ -40,7 +37,7 @@ def likeness(statement: Statement, hit: Hit) -> Likeness:
     absent = subject is not None and not (subject.terms <= held or subject.among(there))
     return Likeness(
         overlap=len(own & held) / max(len(own), 1),
-        thin=len(own & held) < min(len(own), 2),
+        thin=len(set(terms(text)) & held) < min(len(own), 2),
         stranger=absent and subject is not None and not subject.known_to(source),
         other_name=absent and rivals,
         other_period=_other_period(statement, hit),
@@ -55,7 +52,7 @@ def _subject(text: str, source: Source) -> Name | None:
 
 
 def _other_period(statement: Statement, hit: Hit) -> bool:
-    ours, theirs = _quarters(statement.text), _quarters(hit.reading)
+    ours, theirs = periods.quarters(statement.text), periods.quarters(hit.reading)
     if ours and theirs and not ours & theirs:
         return True
     # A sentence leaves its year to the ones before it, or to the document's heading.
@@ -65,8 +62,3 @@ def _other_period(statement: Statement, hit: Hit) -> bool:
         return not years & given
     years = figures.years(statement.context) if "year" in statement.text else set()
     return bool(years and given and not years & given)
-
-
-def _quarters(text: str) -> set[int]:
-    found = _QUARTER.findall(text)
-    return {int(digit or figures.ORDINALS.index(word.lower()) + 1) for digit, word in found}

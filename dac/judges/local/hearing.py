@@ -15,15 +15,17 @@ from dac.text.words import words
 
 # Words of evidence. Most claims are settled by the first, which takes a third of the time.
 NARROW, WIDE = 60, 150
-SURE = 0.99
+# The model's scores, chosen on the dev halves of the labelled sets (docs/accuracy.md).
+SURE = 0.99  # Entailed: enough to stop at a narrow look, or to trust the widest.
 SUPPORTED = 0.95
+MENDED = 0.9  # Entailed, where code has vouched for the figures.
 RED = 0.9
 RED_ALONE = 0.98  # With no edit that mends the claim to vouch for it.
 AMBER = 0.2
-MENDED = 0.9
+# The share of the claim's words that the passage must have.
 RED_OVERLAP = 0.45
 AMBER_OVERLAP = 0.3
-_SWAPS = 3
+_SWAPS = 3  # Edits to try, at a call each.
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,15 @@ class Reading:
     hit: Hit
     alignment: Alignment
     scores: Scores
+
+    @property
+    def backs(self) -> bool:
+        vouched = self.alignment.working or self.alignment.restatements
+        return self.scores.entailed >= (MENDED if vouched else SUPPORTED)
+
+    @property
+    def undecided(self) -> bool:
+        return not self.backs and self.scores.contradicted < AMBER
 
 
 class Hearing:
@@ -50,14 +61,10 @@ class Hearing:
         narrow = wide = await self._read(self._hit.within(NARROW))
         if narrow.scores.entailed < SURE:
             wide = await self._read(self._hit.within(WIDE))
-        if (
-            wide.scores.entailed < SUPPORTED
-            and wide.scores.contradicted < AMBER
-            and self._more(wide)
-        ):
+        if wide.undecided and self._more(wide):
             widest = await self._read(self._hit)
             wide = widest if widest.scores.entailed >= SURE else wide
-        if wide.scores.entailed >= SUPPORTED:
+        if wide.backs:
             return await self._backed(wide)
         return await self._disputed(narrow, wide)
 
