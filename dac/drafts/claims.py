@@ -66,7 +66,7 @@ def divide(
                 skipped.append(Skipped(path, span, reason))
             else:
                 claims.append(Claim(path, span, prose, context, links))
-            if block.kind != "note":
+            if block.kind != "note" and reason != "question":
                 # In "She ... She ...", the name is further back than one sentence.
                 before = context or prose.text[:500]
     return sorted(claims, key=lambda c: c.span), sorted(skipped, key=lambda s: s.span)

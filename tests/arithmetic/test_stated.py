@@ -377,3 +377,8 @@ def test_the_command_needs_no_evidence_and_no_model(tmp_path, cache_dir):
     assert finding["fix"] == {"start": 18, "end": 21, "text": "156"}
     assert run("check", "b.md", "--arithmetic-only", cwd=tmp_path).returncode == 0
     assert not (cache_dir / "models").exists()
+
+
+def test_a_figure_that_ends_one_sentence_does_not_run_into_the_next(check):
+    report = check({"d.md": "So 12 × 12 = 145. And 13 × 13 = 168."}, arithmetic_only=True)
+    assert [finding.fix.text for finding in report.findings] == ["144", "169"]

@@ -17,7 +17,7 @@ _CONTINUES = re.compile(
         | (?:%|\b(?:percent|cent|half|thirds?|quarters?|fifths?|tenths?|root|square|cube|log
             |logarithm|sine|cosine|mean|average|median|reciprocal|inverse|factorial|value|digits?))
             \sof\s\(?
-        | (?<![\d,.])(?!(?:19|20)\d\d\b)\d[\d,.]*\s(?:\w+\s)?(?:of|at|by|per|to|and|or|in)\s
+        | (?<![\d,.])(?!(?:19|20)\d\d\b)\d[\d,.]*(?<!\.)\s(?:\w+\s)?(?:of|at|by|per|to|and|or|in)\s
         )\Z""",
     re.X | re.I,
 )

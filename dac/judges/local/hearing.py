@@ -59,7 +59,10 @@ class Hearing:
             if _same_words(self._hit.source.reading([unit]), self._text):
                 return self._ruling(Verdict.SUPPORTED, "says the same", (unit,), 1.0)
         narrow = wide = await self._read(self._hit.within(NARROW))
-        if narrow.scores.entailed < SURE:
+        # A long source with few of the claim's words has little more to say.
+        short = self._hit.within(WIDE).units == self._hit.units
+        remote = self._hit.coverage < 0.25 and narrow.scores.entailed < 0.5 and not short
+        if narrow.scores.entailed < SURE and not remote:
             wide = await self._read(self._hit.within(WIDE))
         if wide.undecided and self._more(wide):
             widest = await self._read(self._hit)
