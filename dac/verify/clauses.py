@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 
 from dac.findings import Span
-from dac.text.words import is_verb, terms
+from dac.text.words import NUMBER_WORDS, STOP_WORDS, is_verb, terms
 
 _PREPOSITIONS = "in on at to for with by of from as that".split()
 _DETERMINERS = "the a an of to with its their his her".split()
@@ -87,6 +87,8 @@ def _coordinated(sentence: str, masked: str, span: Span, lead: str) -> list[tupl
             if not _starts_with_verb(right[relative.end() :]):
                 continue
             following, after = "This ", after + relative.end()
+        elif joint[0] == " and " and _describes_a_noun(right):
+            continue
         elif _starts_with_verb(right) and not re.search(r"\b(?:who|which)\b", left):
             following = lead or sentence[start : start + verb]
             # In "was built and demolished", the second verb borrows "was" as well.
@@ -115,6 +117,12 @@ def _verb_at(text: str) -> int | None:
 def _starts_with_verb(text: str) -> bool:
     match = re.match(_ADVERBS + r"([a-z]+) ", text)
     return bool(match and is_verb(match[1]))
+
+
+def _describes_a_noun(text: str) -> bool:
+    """As "retired" may in "smokers and retired nurses"."""
+    match = re.match(r"[a-z]+ed ([a-z]+)", text)
+    return bool(match and match[1] not in STOP_WORDS and match[1] not in NUMBER_WORDS)
 
 
 def _subject(text: str) -> bool:

@@ -1,11 +1,12 @@
 """Fact-checking as a task for the solver: a draft into sentences, a sentence into clauses."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dac.drafts.claims import Claim
-from dac.errors import DacError
+from dac.errors import DacError, cause
 from dac.evidence.index import Scope
 from dac.evidence.library import Shelf
 from dac.findings import Finding, Problem, Verdict
@@ -15,6 +16,8 @@ from dac.verify.clauses import Clause
 from dac.verify.merge import merge_clauses
 from dac.verify.place import Placer
 from dac.verify.plan import Plan
+
+log = logging.getLogger(__name__)
 
 _LONGEST = 2000  # Characters in a sentence.
 
@@ -88,6 +91,9 @@ class FactCheck:
                 ruling = self._mind_gaps(claim, scope, ruling)
         except DacError as error:
             return Ruling(Verdict.UNCHECKED, str(error))
+        except Exception as error:  # A fault of ours on one odd sentence must not lose the rest.
+            log.exception("Judging a claim failed")
+            return Ruling(Verdict.UNCHECKED, f"dac failed here ({cause(error)}). Please report it.")
         if not scope and any(link.kind == "web" for link in claim.links):
             note = "The web address was not fetched; this was judged against the draft's evidence."
             ruling = replace(ruling, message=f"{ruling.message} {note}")

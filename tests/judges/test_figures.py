@@ -153,3 +153,28 @@ def test_a_corrected_number_agrees(wrong, right):
     claim, given = f"It cost ${wrong:,}.", one(f"${right}")
     if compare(one(claim), given) is Match.DIFFERENT:
         assert compare(one(correction(claim, one(claim), given).apply(claim)), given).agrees
+
+
+@pytest.mark.parametrize(
+    ("claimed", "given"),
+    [("up to 9%", "5%"), ("over 65", "over 75"), ("1 g", "600 mg"), ("1 year", "7 months")],
+)
+def test_an_error_is_not_explained_away(claimed, given):
+    assert not compare(one(claimed), one(given)).agrees
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "mended"),
+    [
+        ("It saw an 8% rise.", "5%", "It saw a 5% rise."),
+        ("It took 3 hours.", "1 hour", "It took 1 hour."),
+        ("It has five hundred staff.", "350", "It has 350 staff."),
+        ("It cost $5-7 million.", "$6 million", None),
+        ("It has two thousand five hundred staff.", "2,600", None),
+        ("It opens on 31 May.", "in April", None),
+        ("It rose 10 degrees Celsius.", "18 °F", None),
+    ],
+)
+def test_a_fix_reads_well_or_is_not_offered(claim, given, mended):
+    fixes = [correction(claim, figure, one(given)) for figure in figures.find(claim)]
+    assert {fix and fix.apply(claim) for fix in fixes} == {mended}

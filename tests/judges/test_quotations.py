@@ -13,8 +13,8 @@ SAID = (
 )
 
 
-def faults(claim):
-    source = Source(Path("s.txt"), "", readers.read(SAID.encode(), Path("s.txt")))
+def faults(claim, said=SAID):
+    source = Source(Path("s.txt"), "", readers.read(said.encode(), Path("s.txt")))
     return list(misquotes(claim, Index([source]).search(claim)[0]))
 
 
@@ -45,3 +45,9 @@ def test_one_word_added_changed_or_dropped(words):
 def test_an_invented_quotation_has_no_fix():
     [fault] = faults('"The pool is closed for good, sadly," the manager said.')
     assert fault.fix is None
+
+
+def test_house_style_is_no_misquotation():
+    said = '"The colour of U.S. health care [12] changed," Jones explained, "by 5% in ten years."'
+    claim = '"The color of US healthcare changed by 5 per cent in 10 years," Jones said.'
+    assert faults(claim, said) == []

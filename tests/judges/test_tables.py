@@ -101,3 +101,49 @@ def test_a_total_shows_its_sum():
 )
 def test_what_the_table_cannot_settle_is_left_to_the_model(claim):
     assert rule(claim) is None
+
+
+LONG = "Region,Quarter,Sales\nNorth,Q1,10\nNorth,Q2,52\nSouth,Q1,40\nSouth,Q2,45\nEast,Q2,70\n"
+WIDE = "Metric,2023,2024\nCosts,80,90\nStaff,12,14\nProfit,-10,-20\n"
+SHOPS = "Region,Revenue 2023,Revenue 2024\nNorth,100,120\nSouth,300,310\nWest,50,55\n"
+SERIES = "Year,Revenue\n2022,100\n2023,130\n2024,170\n"
+
+
+@pytest.mark.parametrize(
+    ("claim", "table"),
+    [
+        ("North had its highest sales in Q2.", LONG),
+        ("North had the highest total sales.", LONG),
+        ("Costs were lowest in 2023.", WIDE),
+        ("Profit fell between 2023 and 2024.", WIDE),
+        ("North revenue exceeded 100 in 2024.", SHOPS),
+        ("North missed revenue of 120 in 2024.", SHOPS),
+        ("North online revenue was 20 in 2024.", SHOPS),
+        ("Total revenue without North was 365 in 2024.", SHOPS),
+        ("North revenue rose more than South revenue in 2024.", SHOPS),
+        ("North had one of the highest revenues in 2024.", SHOPS),
+        ("Total revenue in 2022-2024 was 400.", SERIES),
+        ("Total revenue through 2023 was 230.", SERIES),
+        ("Total sales were 350.", "Region,Sales\nNorth,100\nSouth,250\nEurope,350\n"),
+        ("Aldi had the highest sales.", "Shop,Sales\nTotal Wine,90\nAldi,70\nLidl,60\n"),
+        ("The kettle weighed 2 lb.", "Item,Weight\nKettle,2\nIron,1\n"),
+        ("Chad had a GDP of €12 billion.", "Country,GDP ($bn)\nChad,12\nMali,19\n"),
+    ],
+)
+def test_a_claim_with_another_reading_is_not_ruled_on(claim, table):
+    assert rule(claim, table) is None
+
+
+@pytest.mark.parametrize(
+    ("claim", "table", "verdict"),
+    [
+        ("China had the highest emissions.", "Area,Emissions\nWorld,37\nChina,11\nUS,5\n", True),
+        ("Total sales were 350.", "Region,Sales\nNorth,100\nSouth,250\nAll regions,350\n", True),
+        ("US sales totalled 600.", "Country,Sales\nUS,100\nChad,210\nMali,290\n", False),
+        ("The kettle had a weight of 2,000 g.", "Item,Weight (kg)\nKettle,2\nIron,1\n", True),
+        ("The kettle had a weight of 2 lb.", "Item,Weight (kg)\nKettle,2.0\nIron,1\n", False),
+        ("Al Had More Sales Than Bob.", "Name,Sales\nAl,5\nBob,3\n", True),
+    ],
+)
+def test_summary_rows_units_and_odd_labels(claim, table, verdict):
+    assert rule(claim, table).verdict == ("supported" if verdict else "contradicted")

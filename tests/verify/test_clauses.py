@@ -36,6 +36,7 @@ def test_divided(sentence, clauses):
     "sentence",
     [
         "The mill made cotton, wool and silk.",
+        "The study included smokers and retired nurses.",
         "Research and development costs rose.",
         "The owner denied that the mill was sold and closed in 1974.",
         "If the mill closes and the town shrinks, the school will go.",

@@ -86,7 +86,7 @@ def align(claim: str, hit: Hit) -> Alignment:
 
 def _weigh(alignment: Alignment, figure: Figure, given: list[_Given], hit: Hit) -> None:
     claim = alignment.claim
-    matches = [(compare(figure, g.figure), g) for g in given]
+    matches = [(_match(claim, figure, g), g) for g in given]
     agreeing = [g for match, g in matches if match.agrees]
     likeness = {g: _likeness(claim, figure.span, g.sentence, g.figure.span) for g in given}
     alignment.working += [g.working for g in agreeing if g.working]
@@ -113,17 +113,16 @@ def _weigh(alignment: Alignment, figure: Figure, given: list[_Given], hit: Hit) 
         ):
             telling = not founded and (likeness[g] >= 2 or bool(g.working))
             said = g.figure.whole.of(g.sentence)
-            alignment.swaps.append(
-                Swap(
-                    fix,
-                    figure.whole.of(claim),
-                    said,
-                    g.unit,
-                    likeness[g] + 2 * (not agreeing),
-                    telling,
-                    g.working,
-                )
-            )
+            rank, ours = likeness[g] + 2 * (not agreeing), figure.whole.of(claim)
+            alignment.swaps.append(Swap(fix, ours, said, g.unit, rank, telling, g.working))
+
+
+def _match(claim: str, figure: Figure, given: _Given) -> Match:
+    match = compare(figure, given.figure)
+    pieces = figures.is_entangled(claim, figure) or figures.is_entangled(
+        given.sentence, given.figure
+    )
+    return Match.OPEN if pieces and match in (Match.IMPLIED, Match.DIFFERENT) else match
 
 
 def _distance(claimed: Number, given: Figure) -> float:

@@ -8,6 +8,7 @@ from dac.judges.exact.figures import Figure, Number
 from dac.judges.exact.units import convert
 
 _ABOUT = Decimal("0.1")
+_COARSE = Decimal("0.15")  # 600 mg does round to 1 g, but nobody would say so.
 _ROUND = Decimal("0.05")  # How far a round number, such as 11,000, may be from the exact one.
 
 
@@ -71,8 +72,10 @@ def _numbers(claimed: Number, given: Number) -> Match:
     if claimed.kind in ("year", "ordinal", "code"):
         return Match.OPEN if claimed.hedge else Match.DIFFERENT
     if _allows(claimed, value):
-        opposed = _side(claimed) * _side(given) < 0
-        return Match.OPEN if opposed else Match.IMPLIED
+        # "Over 65" may name a group, and "up to 9%" a rise: neither follows from another figure.
+        loose = _side(given) or claimed.hedge == "up to"
+        coarse = not claimed.hedge and abs(value - claimed.value) > abs(claimed.value) * _COARSE
+        return Match.OPEN if loose or coarse else Match.IMPLIED
     back = in_terms_of(given, claimed)
     if back is not None and (_allows(given, back) or back == -given.value):
         return Match.OPEN
@@ -80,7 +83,7 @@ def _numbers(claimed: Number, given: Number) -> Match:
 
 
 def _side(number: Number) -> int:
-    return {"above": 1, "at least": 1, "below": -1, "at most": -1}.get(number.hedge, 0)
+    return {"above": 1, "at least": 1, "below": -1, "at most": -1, "up to": -1}.get(number.hedge, 0)
 
 
 def _allows(written: Number, value: Decimal) -> bool:

@@ -13,7 +13,7 @@ from dac.judges.exact.units import UNITS
 from dac.text.words import NUMBER_WORDS
 
 Kind = Literal["number", "percent", "points", "money", "quantity", "ordinal", "year", "code"]
-Hedge = Literal["", "about", "nearly", "above", "below", "at least", "at most"]
+Hedge = Literal["", "about", "nearly", "above", "below", "at least", "at most", "up to"]
 
 SCALES = {
     **dict.fromkeys(["thousand", "k", "K"], 3),
@@ -22,7 +22,7 @@ SCALES = {
     **dict.fromkeys(["trillion", "tn", "T"], 12),
     "hundred": 2,
 }
-_CURRENCIES = {
+CURRENCIES = {
     **dict.fromkeys(["$", "US$", "USD", "dollars", "dollar"], "$"),
     **dict.fromkeys(["€", "EUR", "euros", "euro"], "€"),
     **dict.fromkeys(["£", "GBP"], "£"),
@@ -38,7 +38,8 @@ _HEDGES: dict[str, Hedge] = {
     **dict.fromkeys(["greater than", "higher than", "well over", "upwards of"], "above"),
     **dict.fromkeys(["less than", "fewer than", "under", "below", "lower than", "<"], "below"),
     **dict.fromkeys(["at least", "no fewer than", "no less than", "≥"], "at least"),
-    **dict.fromkeys(["at most", "no more than", "up to", "as many as", "as much as"], "at most"),
+    **dict.fromkeys(["at most", "no more than"], "at most"),
+    **dict.fromkeys(["up to", "as many as", "as much as"], "up to"),
 }
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _PARTS = {"half": 2, "quarter": 4} | {word: n for n, word in enumerate(ORDINALS[2:], 3)}
@@ -60,7 +61,7 @@ _FIGURE = re.compile(
     | (?P<code>\d{{1,9}}(?::\d\d){{1,2}} | \d{{1,9}}(?:\.\d{{1,9}}){{2,9}} | \d{{1,9}}/\d{{1,9}})
     | (?P<rank>\d{{1,6}})(?:st|nd|rd|th) | (?P<ranked>(?i:{_any(ORDINALS)}))
     | (?P<open>\((?=[$€£]?\d[\d,.]*%?\)$)(?<!.\())?(?P<minus>(?<![\d%]\ )[-−](?=[$€£]?\d))?
-      (?:(?P<currency>{_any([c for c in _CURRENCIES if not c.islower()])})\ ?)?
+      (?:(?P<currency>{_any([c for c in CURRENCIES if not c.islower()])})\ ?)?
       (?:(?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,8}}(?:\.\d{{1,12}})?(?!\d)
           | \d{{1,24}}(?:\.\d{{1,12}})?(?!\d) | (?<![\w.])\.\d{{1,12}})
         | (?P<words>(?i:(?:{_SMALL})\ hundred\ (?:and\ )?{_BELOW_100} | {_BELOW_100}
@@ -68,7 +69,7 @@ _FIGURE = re.compile(
       (?:[ -]?(?P<scale>(?i:hundred|thousand|[mb]illion|trillion)|bn|mn|tn
           | (?(currency)(?:mm|MM|[kKmMbBT])|(?<=\d)[kM]))\b)?
       (?:[ -]?(?:(?P<points>percentage\ points?|pp)\b | (?P<percent>%|per\ ?cent\b|pct\b)
-          | (?P<money>{_any(_CURRENCIES)})(?![\w]) | (?P<unit>{_any(UNITS)})(?![\w/²])))?
+          | (?P<money>{_any(CURRENCIES)})(?![\w]) | (?P<unit>{_any(UNITS)})(?![\w/²])))?
       (?(open)\))
     )(?![\w])""",
     re.X,
@@ -105,6 +106,28 @@ def find(text: str) -> tuple[Figure, ...]:
 
 def numbers(text: str) -> list[Number]:
     return [figure for figure in find(text) if isinstance(figure, Number)]
+
+
+def is_entangled(text: str, figure: Figure) -> bool:
+    """Whether it is only a piece of a figure: one end of a range, or of "two thousand five"."""
+    before, after = (
+        text[max(figure.span.start - 40, 0) : figure.span.start],
+        text[figure.span.end :],
+    )
+    if isinstance(figure, Date):
+        return bool(re.search(r"\d ?(?:[-–]|to|and) ?$", before)) and figure.text[0].isdigit()
+    if figure.kind == "year":
+        return False
+    joint = r"(?: ?[-–] ?| to | or )"
+    bare = figure.digits.end == figure.span.end
+    return bool(
+        re.search(
+            r"(?:\d ?[-–] ?|between [$€£]?[\d.,]+ and |(?:hundred|thousand)(?: and)? )$", before
+        )
+        or (bare and re.match(rf"{joint}[$€£]?\d", after) and not before.endswith("from "))
+        or (bare and before.endswith("between "))
+        or (figure.worded and figure.scale and re.match(rf"(?: and)? {_BELOW_100}\b", after))
+    )
 
 
 def years(text: str) -> set[int]:
@@ -180,7 +203,7 @@ def _read(match: re.Match[str]) -> tuple[Kind, Decimal, Decimal, str]:
     if match["percent"] or match["points"]:
         return "percent" if match["percent"] else "points", value, step, ""
     if currency := match["currency"] or match["money"]:
-        return "money", value, step, _CURRENCIES[currency]
+        return "money", value, step, CURRENCIES[currency]
     if match["unit"]:
         return "quantity", value, step, UNITS[match["unit"]]
     year = re.fullmatch(r"1[5-9]\d\d|20\d\d", match["core"])

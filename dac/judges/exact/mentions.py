@@ -3,106 +3,28 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from weakref import WeakKeyDictionary
 
 from dac.evidence.source import Row, Table
 from dac.findings import Span
 from dac.judges.exact import figures
 from dac.judges.exact.compare import Match, compare
 from dac.judges.exact.dates import Date
-from dac.judges.exact.figures import SCALES, Number
+from dac.judges.exact.figures import Number
 from dac.judges.exact.periods import abbreviated
+from dac.judges.exact.sheet import Sheet, label_terms, sheet_of
 from dac.text import words
 from dac.text.words import terms
 
-_SUMMARY = re.compile(r"(?:grand |sub-? ?)?totals?\b|(?:all|sum|overall|average|mean)$", re.I)
 _LONGEST_LABEL = 8
 # Words that say only that something has a value.
 _EMPTY = frozenset(
     terms(
         """sold recorded reported posted stood reached came achieved saw got made took number
         figure amount value level table shows listed year times instances occasions different
-        percent cent one scored played earned received accounted represented"""
+        percent cent scored played earned received accounted represented generated produced
+        employed carried shipped weighed cost spent registered logged brought"""
     )
 )
-
-
-class Sheet:
-    """A table with its cells understood."""
-
-    def __init__(self, table: Table) -> None:
-        self.header = table.header
-        self.title = table.title
-        self.rows = table.rows
-        self.body = [row for row in table.rows if not _SUMMARY.match(self.label(row))]
-        self._numbers: dict[tuple[int, int], Number | None] = {}
-        self.measures = [c for c in range(len(table.header)) if self._is_measure(c)]
-
-    @property
-    def label_column(self) -> int:
-        return self.rows[0].cells.index(self.label(self.rows[0]))
-
-    @staticmethod
-    def label(row: Row) -> str:
-        return next((cell for cell in row.cells if re.search(r"[^\W\d]", cell)), row.cells[0])
-
-    def number(self, row: Row, column: int) -> Number | None:
-        if (row.unit, column) not in self._numbers:
-            self._numbers[row.unit, column] = self._read(row, column)
-        return self._numbers[row.unit, column]
-
-    def _read(self, row: Row, column: int) -> Number | None:
-        cell = row.cells[column]
-        found = figures.find(cell) if len(cell) < 40 else ()
-        if (
-            len(found) != 1
-            or isinstance(found[0], Date)
-            or cell.replace(found[0].text, "").strip("+ *")
-        ):
-            return None
-        number = found[0]
-        if number.kind == "year":
-            number = replace(number, kind="number")
-        # "Revenue ($m)", "in thousands", "Margin (%)": said once for all the cells.
-        notes = f"{self.header[column]} {self.label(row)} {self.title}"
-        scale = re.search(
-            r"\b(thousand|[mb]illion)s?\b|[$€£(] ?(k|m|bn)\b|['’$€£(](000)s?\b", notes
-        )
-        if scale and not number.scale and number.kind != "percent":
-            power = SCALES.get(scale[1] or scale[2], 3)
-            number = replace(
-                number,
-                value=number.value.scaleb(power),
-                step=number.step.scaleb(power),
-                scale=power,
-            )
-        if number.kind == "number" and "%" in self.header[column] + self.label(row):
-            number = replace(number, kind="percent")
-        return number
-
-    def _is_measure(self, column: int) -> bool:
-        filled = [row for row in self.body[:50] if row.cells[column].strip("-– ")]
-        if all(re.fullmatch(r"(19|20)\d\d", row.cells[column]) for row in filled):
-            return False
-        return sum(self.number(row, column) is not None for row in filled) * 4 >= len(filled) * 3
-
-    @cached_property
-    def labels(self) -> dict[tuple[str, ...], dict[int, list[Row]]]:
-        """The rows that hold each text, by column."""
-        found: dict[tuple[str, ...], dict[int, list[Row]]] = defaultdict(lambda: defaultdict(list))
-        for row in self.rows:
-            for column, cell in enumerate(row.cells):
-                if column in self.measures or len(cell) > 100:
-                    continue
-                spellings = {cell, re.sub(r"\(.*", "", cell), *re.split(r" ?[,/] ", cell)}
-                for key in {tuple(terms(text)) for text in spellings}:
-                    if key and not (len(key) == 1 and len(key[0]) < 2):
-                        found[key][column].append(row)
-        return found
-
-
-_sheets: WeakKeyDictionary[Table, Sheet] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -136,11 +58,9 @@ class Mentions:
 
 
 def read(claim: str, table: Table) -> Mentions:
-    if table not in _sheets:
-        _sheets[table] = Sheet(table)
-    sheet = _sheets[table]
+    sheet = sheet_of(table)
     found = Mentions(sheet)
-    tokens = [(span, t[0]) for span in words.spans(claim) if (t := terms(span.of(claim)))]
+    tokens = [(span, t[0]) for span in words.spans(claim) if (t := _terms(claim, span))]
     used = _keys(found, claim, tokens)
     said = {term for span, term in tokens if not any(map(span.overlaps, used))}
     named = [set(terms(re.sub(r"\(.*", "", abbreviated(name)))) for name in sheet.header]
@@ -161,31 +81,24 @@ def read(claim: str, table: Table) -> Mentions:
     periods = {
         term for term in heading | set(terms(sheet.title)) if re.fullmatch(r"(19|20)\d\d", term)
     }
-    for figure in figures.find(claim):
+    for figure in figures.numbers(claim):
+        taken = any(span.contains(figure.span) or figure.span.contains(span) for span in used)
+        # 1500 is a figure in "sold 1500", and a year in "since 1500".
+        when = re.search(r"\b(?:[Ii]n|since|from|of|and|to) $", claim[: figure.span.start])
         if (
-            any(span.contains(figure.span) or figure.span.contains(span) for span in used)
+            taken
             or figure.text in periods
+            or (figure.kind == "year" and (when or not found.columns))
         ):
             continue
-        if isinstance(figure, Number) and (
-            figure.kind != "year"
-            or (
-                found.columns
-                and not re.search(
-                    r"(?:[Ii]n|since|after|before|from|of|and|to) $", claim[: figure.span.start]
-                )
-            )
-        ):
-            found.figures.append(
-                replace(figure, kind="number") if figure.kind == "year" else figure
-            )
-            used.append(figure.whole)
+        found.figures.append(replace(figure, kind="number") if figure.kind == "year" else figure)
+        used.append(figure.whole)
     # A heading that the claim names, and that plays no part, means that it was misread.
     playing = {*found.columns, *(key.column for key in found.keys), sheet.label_column}
     idle = (heading & said) - {term for c in playing for term in terms(sheet.header[c])}
     found.unclear |= bool(idle - _EMPTY - periods - set(terms(sheet.title)))
     found.unclear |= any(f.kind in ("ordinal", "code") for f in found.figures)
-    found.unclear |= any(re.match(r" ?[-–] ?\d", claim[f.span.end :]) for f in found.figures)
+    found.unclear |= any(figures.is_entangled(claim, figure) for figure in found.figures)
     for figure in list(found.figures):
         definite = re.search(r"(?i)\b(?:the|all|its|our|their) $", claim[: figure.span.start])
         if definite and figure.value in (len(found.rows), len(sheet.body)):
@@ -194,6 +107,11 @@ def read(claim: str, table: Table) -> Mentions:
     known = heading | set(terms(sheet.title)) | _EMPTY
     found.rest = [s for s, term in tokens if term not in known and not any(map(s.overlaps, used))]
     return found
+
+
+def _terms(claim: str, span: Span) -> tuple[str, ...]:
+    word = span.of(claim)
+    return () if word == "A" and not span.start else label_terms(word)
 
 
 def _keys(found: Mentions, claim: str, tokens: list[tuple[Span, str]]) -> list[Span]:

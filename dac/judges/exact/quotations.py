@@ -9,16 +9,21 @@ from rapidfuzz.distance import Levenshtein
 
 from dac.evidence.index import Hit
 from dac.findings import Fix, Span
-from dac.text.words import fold
+from dac.text.words import NUMBER_WORDS, fold
+
+Words = list[re.Match[str]]
 
 _QUOTED = re.compile(r"“([^“”]+)”|\"([^\"]+)\"|(?<!\w)‘((?:[^‘’]|’(?=\w))+)’(?!\w)")
 _OMISSION = re.compile(r"\w*\[[^\[\]]*\]\w*|…|\. ?\. ?\.")
-_WORD = re.compile(r"\w+(?:['’]\w+|[,.]\d+)*")
-_FILLERS = {"um", "uh", "er", "erm"}  # Nobody prints them.
+_WORD = re.compile(r"\w+(?:['’]\w+|[,.]\d+)*|[%&]")
 _SHORTEST = 4  # Fewer words in quotation marks are a term or a title.
-_ATTRIBUTION = re.compile(
-    r"[,.]?[\"”’'] [^\"“”]{1,80}?(?:said|says|added|told \w+|wrote)[^\"“”]{0,60}?[,.] [\"“‘']"
-)
+_SLACK = 3  # Words by which the real quotation may start or end elsewhere.
+# What breaks a quotation in a source: a "she said", or a reference mark.
+_INTERRUPTION = re.compile(r"(?<=[,.?!])[\"”’] [^\"“”]{1,120}? [\"“‘]|\[\d[\d,– -]{0,20}\]")
+# House style may differ in these. Nobody prints an "um".
+_STYLE = {"%": "percent", "&": "and", **dict.fromkeys(["um", "uh", "er", "erm"], "")}
+_STYLE |= {word: str(n) for word, n in NUMBER_WORDS.items()}
+_BRITISH = [("our", "or"), ("is", "iz"), ("re", "er"), ("ll", "l"), ("ence", "ense"), ("mme", "m")]
 
 
 @dataclass(frozen=True)
@@ -34,66 +39,58 @@ class Misquote:
 def misquotes(text: str, hit: Hit) -> Iterator[Misquote]:
     for match in _QUOTED.finditer(text):
         quoted = Span(*match.span(match.lastindex or 0))
-        if len(_WORD.findall(text, *quoted)) < _SHORTEST:
+        if len(_words(text, quoted)) < _SHORTEST:
             continue
-        cuts = [
-            quoted.start,
-            *(at for m in _OMISSION.finditer(text, *quoted) for at in m.span()),
-            quoted.end,
-        ]
-        for start, end in zip(cuts[::2], cuts[1::2], strict=True):
-            if fault := _check(text, list(_WORD.finditer(text, start, end)), hit):
+        omissions = [at for omission in _OMISSION.finditer(text, *quoted) for at in omission.span()]
+        cuts = [quoted.start, *omissions, quoted.end]
+        for stretch in map(Span, cuts[::2], cuts[1::2]):
+            if (ours := _words(text, stretch)) and (fault := _check(text, ours, hit)):
                 yield fault
 
 
 def _plain(word: re.Match[str]) -> str:
-    return fold(word[0]).replace("’", "'")
+    plain = re.sub(r"['’,]", "", fold(word[0]))
+    plain = _STYLE.get(plain, plain)
+    for british, american in _BRITISH if plain != "our" else ():
+        plain = plain.replace(british, american)
+    return plain
 
 
-def _check(text: str, ours: list[re.Match[str]], hit: Hit) -> Misquote | None:
-    wanted = [_plain(word) for word in ours if _plain(word) not in _FILLERS]
-    ours = [word for word in ours if _plain(word) not in _FILLERS]
-    if not wanted:
-        return None
+def _words(text: str, span: Span | None = None) -> Words:
+    return [word for word in _WORD.finditer(text, *(span or ())) if _plain(word)]
+
+
+def _check(text: str, ours: Words, hit: Hit) -> Misquote | None:
     # However far from the passages at hand, the very words settle it.
-    if re.search(r"\W+".join(re.escape(word[0]) for word in ours), hit.source.content.text, re.I):
+    verbatim = r"\W*".join(re.escape(word[0]) for word in ours)
+    if re.search(rf"(?<!\w){verbatim}(?!\w)", hit.source.content.text, re.I):
         return None
-    best: tuple[float, int, str, list[re.Match[str]]] = (0, 0, "", [])
-    count = len(hit.source.content.units)
-    for unit in hit.units:
-        # A quotation may run over several sentences, and across a "she said".
-        passage = hit.source.reading(range(max(unit - 2, 0), min(unit + 3, count)))
-        for reading in dict.fromkeys([passage, _ATTRIBUTION.sub(" ", passage)]):
-            theirs = [word for word in _WORD.finditer(reading) if _plain(word) not in _FILLERS]
-            have = list(map(_plain, theirs))
-            if f" {' '.join(wanted)} " in f" {' '.join(have)} ":
-                return None
-            near = fuzz.partial_ratio_alignment(wanted, have)
-            if near and near.score > best[0]:
-                best = (
-                    near.score,
-                    unit,
-                    reading,
-                    theirs[max(near.dest_start - 3, 0) : near.dest_end + 3],
-                )
+    wanted = list(map(_plain, ours))
     span = Span(ours[0].start(), ours[-1].end())
-    _, unit, reading, theirs = best
-    windows = [
-        theirs[a:b]
-        for a in range(min(7, len(theirs)))
-        for b in range(max(a + 1, len(theirs) - 7), len(theirs) + 1)
-    ]
-    if not windows:
+    count = len(hit.source.content.units)
+    rivals = []
+    for unit in hit.units:
+        passage = hit.source.reading(range(max(unit - 2, 0), min(unit + 3, count)))
+        passage = re.sub(" +", " ", _INTERRUPTION.sub(" ", passage))
+        for window in _windows(wanted, _words(passage)):
+            theirs = list(map(_plain, window))
+            if "".join(theirs) == "".join(wanted):  # Such as "health care" and "healthcare".
+                return None
+            said = passage[window[0].start() : window[-1].end()]
+            rivals.append((Levenshtein.distance(wanted, theirs), -len(theirs), unit, said))
+    distance, _, unit, said = min(rivals, default=(len(wanted), 0, 0, ""))
+    if len(wanted) < _SHORTEST or distance > len(wanted) / 4 or re.search(r"[\"“”]", said):
         return Misquote(span)
-    window = min(
-        windows, key=lambda w: (Levenshtein.distance(wanted, list(map(_plain, w))), -len(w))
-    )
-    if (
-        len(wanted) < _SHORTEST
-        or Levenshtein.distance(wanted, list(map(_plain, window))) > len(wanted) / 4
-    ):
-        return Misquote(span)
-    said = reading[window[0].start() : window[-1].end()]
-    if span.of(text)[0].isupper():
-        said = said[0].upper() + said[1:]
+    if said.casefold().startswith(ours[0][0].casefold()):
+        said = ours[0][0] + said[len(ours[0][0]) :]  # The draft's own capital, or lack of one.
     return Misquote(span, (unit,), said, Fix(span, said))
+
+
+def _windows(wanted: list[str], words: Words) -> Iterator[Words]:
+    """The stretches of `words` around the one that is most like `wanted`."""
+    near = fuzz.partial_ratio_alignment(wanted, list(map(_plain, words)))
+    if near and near.score >= 40:
+        for start in range(max(near.dest_start - _SLACK, 0), near.dest_start + _SLACK + 1):
+            for end in range(near.dest_end - _SLACK, near.dest_end + _SLACK + 1):
+                if start < end <= len(words):
+                    yield words[start:end]

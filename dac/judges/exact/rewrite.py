@@ -1,6 +1,7 @@
 """A source's figure, written the way the draft writes its own."""
 
 import re
+from calendar import monthrange
 from decimal import ROUND_HALF_UP, Decimal
 
 from rapidfuzz.distance import Postfix, Prefix
@@ -8,7 +9,7 @@ from rapidfuzz.distance import Postfix, Prefix
 from dac.findings import Fix, Span
 from dac.judges.exact.compare import in_terms_of
 from dac.judges.exact.dates import MONTHS, WEEKDAYS, Date
-from dac.judges.exact.figures import ORDINALS, Figure, Number
+from dac.judges.exact.figures import ORDINALS, Figure, Number, is_entangled
 from dac.text.words import NUMBER_WORDS
 
 _SPELLED = {value: word for word, value in NUMBER_WORDS.items()}
@@ -23,7 +24,7 @@ def correction(text: str, claimed: Figure, given: Figure) -> Fix | None:
         right = str(given.year or "")
     else:
         right = _number(claimed, given)
-    if not right:
+    if not right or is_entangled(text, claimed):
         return None
     if claimed.text[0].isupper() and right[0].islower():
         right = right[0].upper() + right[1:]
@@ -31,6 +32,9 @@ def correction(text: str, claimed: Figure, given: Figure) -> Fix | None:
     span = claimed.whole if bound else claimed.span
     if bound and span.start == 0:
         right = right[0].upper() + right[1:]
+    if article := re.search(r"\b([Aa])n? $", text[: span.start]):
+        vowel = re.match(r"8|1[18](?![\d])|[aei]", right)
+        span, right = Span(article.start(), span.end), f"{article[1]}{'n' * bool(vowel)} {right}"
     return Fix(span, right) if right != span.of(text) else None
 
 
@@ -61,8 +65,12 @@ def _ordinal(n: int) -> str:
 
 def _number(claimed: Number, given: Number) -> str:
     value = in_terms_of(claimed, given)
-    if value is None:
+    # Ten degrees warmer is not a temperature, and would convert differently.
+    if value is None or (claimed.unit != given.unit and claimed.unit.startswith("deg")):
         return ""
+    plural = claimed.kind == "quantity" and 1 in (value, claimed.value) and len(claimed.unit) > 2
+    if claimed.scale == 2 or (plural and re.search(r"[a-z]{3}$", claimed.text)):
+        return given.text
     if claimed.kind == "ordinal":
         return (
             ORDINALS[int(value) - 1] if claimed.worded and 0 < value <= 10 else _ordinal(int(value))
@@ -107,6 +115,9 @@ def _number(claimed: Number, given: Number) -> str:
 def _date(claimed: Date, given: Figure) -> str:
     theirs = given.fields if isinstance(given, Date) else {"year": int(given.value)}
     if claimed.ambiguous or (isinstance(given, Date) and given.ambiguous):
+        return ""
+    fields = claimed.fields | {k: v for k, v in theirs.items() if k in claimed.fields}
+    if fields.get("day", 1) > monthrange(fields.get("year", 2000), fields.get("month", 1))[1]:
         return ""
     text = claimed.text
     for name, place in sorted(claimed.places, key=lambda item: item[1], reverse=True):

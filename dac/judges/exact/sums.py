@@ -74,22 +74,24 @@ class Sums:
         return self._state(self._figures[0], mean, self._cells(self._rows), working)
 
     def extreme(self, word: re.Match[str]) -> Worked | None:
-        keys = sorted(self._found.keys, key=lambda key: len(key.rows))
-        # Either some rows hold the extreme, or the extreme among some rows is a figure.
-        subject = bool(keys) and (len(self._rows) == 1 or not self._figures)
+        keys = self._found.keys
+        # Either one row holds the extreme, or the extreme among some rows is a figure.
+        subject = len(self._rows) == len(keys) == 1
         rivals = self._sheet.body if subject else self._rows
-        if subject and len(keys[-1].rows) > 1 and keys[-1].column != keys[0].column:
-            rivals = keys[-1].rows  # "In 2023, the North had the most": within 2023.
         values = self._values(rivals)
         if not values or len(self._figures) > 1 or not (subject or self._figures):
             return None
-        if re.search(r"rank|place|position", self._sheet.header[self._column or 0], re.I):
-            return None  # Is the highest rank 1?
+        # Is the highest rank 1? Is "highest in 2023" among the rows, or among the years?
+        heading = self._sheet.header[self._column or 0]
+        if re.search(r"rank|place|position", heading, re.I) or not periods.without(heading):
+            return None
+        if re.search(r"\b(?:its|their)\b|\bmost of\b|['’]s \w+est\b", self._claim):
+            return None
         best = (min if word["low"] else max)(values, key=lambda value: value.value)
         tied = [row for row, value in zip(rivals, values, strict=True) if value.value == best.value]
         which = "lowest" if word["low"] else "highest"
         working = f"the {which} is {self._sheet.label(tied[0])}, at {best.text}"
-        if subject and not any(row in tied for row in self._rows):
+        if subject and self._rows[0] not in tied:
             sure = len(tied) == 1 and not self._figures
             fix = Fix(keys[0].span, tied[0].cells[keys[0].column]) if sure else None
             return Worked(False, self._cells([tied[0], self._rows[0]]), working, keys[0].span, fix)
@@ -98,7 +100,7 @@ class Sums:
         return Worked(True, self._cells(tied), working)
 
     def comparison(self, word: re.Match[str]) -> Worked | None:
-        than = self._claim.index(" than ", word.end())
+        than = self._claim.lower().index(" than ", word.end())
         sides = []
         for after in (False, True):
             own = [key for key in self._found.keys if (key.span.start > than) == after]
@@ -164,6 +166,8 @@ class Sums:
         working: str,
     ) -> Worked | None:
         at, gap = Span(*word.span()), new.value - old.value
+        if min(old.value, new.value) < 0:
+            return None  # A loss that grows is a figure that falls.
         if factor := FACTORS.get((word.groupdict().get("factor") or "").lower()):
             if old.value <= 0 or self._figures:
                 return None
@@ -249,7 +253,7 @@ class Sums:
 
     def _values(self, rows: list[Row]) -> list[Number]:
         """The column's figure for each row, or nothing if one is missing or of another kind."""
-        if self._column is None:
+        if self._column is None or (len(rows) > 2 and self._sheet.may_hold_a_total(self._column)):
             return []
         values = [value for row in rows if (value := self._sheet.number(row, self._column))]
         alike = len({(value.kind, value.unit) for value in values}) == 1
@@ -283,24 +287,19 @@ class Sums:
     def _state(
         self, figure: Number, value: Number, cells: list[tuple[Row, int]], working: str
     ) -> Worked | None:
+        if figure.kind == "quantity" and value.kind == "number":
+            return None  # In what unit is the cell?
         match = compare(figure, given := self._as(figure, value))
         if match.agrees:
             return Worked(True, cells, working)
         # The table may be in thousands, or hold a percentage as a fraction, without saying so.
-        rescaled = (replace(given, value=given.value.scaleb(n)) for n in (2, 3, 6, 9))
-        unsaid = (
-            value.kind == "number"
-            and not value.scale
-            and (figure.scale or figure.kind == "percent")
-        )
-        if match is not Match.DIFFERENT or (
-            unsaid
-            and (
-                figure.kind == "percent"
-                or given.value < 1000
-                or any(compare(figure, v).agrees for v in rescaled)
-            )
-        ):
+        rescaled = (replace(given, value=given.value.scaleb(n)) for n in (3, 6, 9))
+        if figure.scale and not value.scale:
+            if given.value < 1000 or any(compare(figure, other).agrees for other in rescaled):
+                return None
+        elif figure.kind == "percent" != value.kind:
+            return None
+        if match is not Match.DIFFERENT:
             return None
         written = replace(given, text=grouped(given.value)) if "," in figure.text else given
         return Worked(False, cells, working, figure.span, correction(self._claim, figure, written))

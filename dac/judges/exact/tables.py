@@ -9,7 +9,7 @@ from dac.judges.exact import mentions, periods
 from dac.judges.exact.derived import FALL, RISE
 from dac.judges.exact.mentions import Mentions
 from dac.judges.exact.sums import FACTORS, Sums, Worked
-from dac.text.words import is_verb
+from dac.text.words import STOP_WORDS, terms, words
 
 _MOST = (
     r"(?<!at )\b(?:highest|most|largest|biggest|greatest|maximum"
@@ -22,12 +22,16 @@ _CHANGE = (
 )
 _TOTAL = r"\b(?:in total|totall?(?:ed|ing|s)?|combined|altogether|in all|sum|together|overall)\b"
 _AVERAGE = r"\b(?:averag\w+|mean)\b"
-# Each of these changes what is claimed in a way that is not worked out here.
-_BEYOND = re.compile(
-    r"\b(?:not|no|never|none|except|other than|apart from|excluding|before|after|since|until|or|if"
-    r"|each|every(?! other)|per(?! ?cent)|will|would|twice|both|same|only"
-    r"|recent\w*|median|last|next|consecutive|row)\b|n['’]t",
-    re.I,
+# Any other small word, such as "not", "without" or "per", changes what is claimed.
+_HARMLESS = frozenset(
+    """the a an of in at on for by to from with and between than during across among any all other
+    is are was were has have had been its their our there it s that which who""".split()
+)
+_KINDS_OF_ROW = frozenset(
+    terms(
+        """region office branch store shop division department team plant site line city town
+        district area group category segment market"""
+    )
 )
 _KINDS = [
     (_MOST, Sums.extreme),
@@ -46,17 +50,21 @@ def check(claim: str, table: Table) -> Worked | None:
     headings = [rf"\b{re.escape(name)}\b" for name in table.header if name]
     bare = _blanked(claim, [key.span for key in found.keys] + [f.whole for f in found.figures])
     bare = _blanked(bare, _places(headings, bare))
-    if _BEYOND.search(bare) or not found.rows or found.unclear:
+    if not found.rows or found.unclear:
         return None
-    pattern, work, word = next(
-        (pattern, work, word)
-        for pattern, work in _KINDS
-        if (word := re.search(pattern, bare, re.I))
+    bare = re.sub(rf"more than (?={'|'.join(FACTORS)})", lambda m: "_" * len(m[0]), bare)
+    asked = [(p, work, word) for p, work in _KINDS if (word := re.search(p, bare, re.I))]
+    pattern, work, word = asked[0]
+    # "The highest total", "rose more than": one calculation on top of another.
+    if len(asked) > 2:
+        return None
+    # "2019 to 2023" names two rows, but a total would be of all those between them.
+    ranged = re.search(
+        r"\bbetween\b|\bfrom (?:19|20)\d\d|\d ?(?:[-–]|to) ?(?:19|20)\d\d", claim, re.I
     )
-    # "Between 2019 and 2023" names two rows, but a total would be of all those between them.
-    if pattern != _CHANGE and re.search(r"\bbetween\b|\bfrom _+ to\b", bare):
+    if ranged and pattern != _CHANGE:
         return None
-    if _says_more(claim, found, _places([pattern, _TOTAL], bare)):
+    if _says_more(claim, bare, found, _places([pattern], bare)):
         return None
     return work(Sums(claim, found), word)
 
@@ -71,17 +79,15 @@ def _blanked(text: str, spans: Iterable[Span]) -> str:
     return text
 
 
-def _says_more(claim: str, found: Mentions, cues: list[Span]) -> bool:
-    """A word that the table lacks, as in "online loans", makes it another claim.
-
-    Only a verb may be left over, and a word that says what a row is, as in "the North office".
-    """
-    rest = [span for span in found.rest if not any(map(span.overlaps, cues))]
+def _says_more(claim: str, bare: str, found: Mentions, cues: list[Span]) -> bool:
+    """A word that the table lacks, as in "online loans" or "missed", makes it another claim."""
+    if (set(words(_blanked(bare, cues))) & STOP_WORDS) - _HARMLESS:
+        return True
     after_key = {key.span.end + 1 for key in found.keys}
     after_count = {figure.span.end + 1 for figure in found.counts}
-    others = [
-        span
-        for span in rest
-        if not (span.of(claim).islower() and span.start in after_key | after_count)
-    ]
-    return len(rest) > 2 or len(others) > 1 or not all(is_verb(s.of(claim)) for s in others)
+    return not all(
+        any(map(span.overlaps, cues))
+        or span.start in after_count
+        or (span.start in after_key and _KINDS_OF_ROW.issuperset(terms(span.of(claim))))
+        for span in found.rest
+    )
