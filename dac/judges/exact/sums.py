@@ -137,7 +137,7 @@ class Sums:
     def _before_and_after(self) -> list[tuple[Row, int]]:
         """Two cells a period apart, whether the periods run across the table or down it."""
         header, columns = self._sheet.header, self._found.columns
-        dated = {c: when for c in self._sheet.measures if (when := periods.order(header[c]))}
+        dated = {c: at for c in self._sheet.measures if (at := periods.order(header[c]))}
         if len(self._rows) == 1 and columns and all(c in dated for c in columns):
             if len(columns) == 1:
                 measure = periods.without(header[columns[0]])
