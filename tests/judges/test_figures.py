@@ -123,6 +123,7 @@ def test_a_fix_is_small_and_in_the_writers_format(claim, given, old, new):
         ("Sales fell 25%.", "Sales went from 980 to 735.", ["a decrease of 25%"]),
         ("Sales rose by 300.", "Sales went from 1,200 to 1,500.", ["an increase of 300"]),
         ("Some 22.5% agreed.", "45 of the 200 members agreed.", ["22.5% of them"]),
+        ("Sales grew 8%.", "Sales were down from $9m and up from $4m.", []),
         ("Sales grew 8%.", "We sold 400 boats and 432 cars.", []),
     ],
 )

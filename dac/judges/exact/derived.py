@@ -19,6 +19,7 @@ FALL = (
     r"(?:f[ae]ll(?:s|en|ing)?|drop\w*|decreas\w+|declin\w+|down|shr[aiu]nk\w*|lower|fewer|less|cut)"
 )
 _CHANGE = re.compile(rf"\b(?:{RISE}|{FALL})\b", re.I)
+_EARLIER = re.compile(r"\b(?:from|compared (?:with|to)|versus|vs\.?|against) $")
 _AMOUNTS = ("number", "money", "quantity", "percent")
 
 
@@ -41,9 +42,11 @@ def derive(claim: str, claimed: Number, sentence: str) -> Iterator[Derived]:
             continue
         between = sentence[first.span.end : second.whole.start]
         if _CHANGE.search(near) and not level:
-            if re.search(r"\b(?:from|compared (?:with|to)|versus|vs\.?|against) $", between):
+            # In "down from 9 and up from 4", both are earlier figures.
+            earlier = _EARLIER.search(sentence[: first.whole.start])
+            if not earlier and _EARLIER.search(between):
                 yield from _change(claimed, second, first, other, first.value)
-            elif sentence[: first.whole.start].endswith("from ") and between.endswith(" to "):
+            elif earlier and between.endswith(" to ") and not _EARLIER.search(between):
                 yield from _change(claimed, first, second, first.value, other)
         elif claimed.kind == "percent" and first.kind != "percent":
             if re.fullmatch(r"(?: \w+){0,2} (?:out )?of(?: the| its| their)? ", between):

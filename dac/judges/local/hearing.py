@@ -64,12 +64,23 @@ class Hearing:
         remote = self._hit.coverage < 0.25 and narrow.scores.entailed < 0.5 and not short
         if narrow.scores.entailed < SURE and not remote:
             wide = await self._read(self._hit.within(WIDE))
-        if wide.undecided and self._more(wide):
-            widest = await self._read(self._hit)
-            wide = widest if widest.scores.entailed >= SURE else wide
+        widest = await self._read(self._hit) if wide.undecided and self._more(wide) else wide
+        if wide.scores.contradicted < AMBER and (ruling := self._dissent(narrow, widest)):
+            return ruling
+        wide = widest if widest.scores.entailed >= SURE else wide
         if wide.backs:
             return await self._backed(wide)
         return await self._disputed(narrow, wide)
+
+    def _dissent(self, *readings: Reading) -> Ruling | None:
+        """A plain contradiction in one look is not outvoted by another."""
+        for reading in readings:
+            if (against := reading.scores.contradicted) >= RED:
+                like = guard.likeness(self._statement, reading.hit)
+                if like.overlap >= RED_OVERLAP and not (like.stranger or like.other_period):
+                    units = reading.hit.core(self._text)
+                    return self._ruling(Verdict.DOUBTFUL, "may say otherwise", units, against)
+        return None
 
     def _more(self, wide: Reading) -> bool:
         """Whether a still wider look is worth its time: the source has much of the claim."""
