@@ -8,10 +8,10 @@ from dac.judges.judge import Ruling
 
 # Slope and intercept on the logit of the score, as benchmarks/calibrate.py prints them.
 CURVES = {
-    Verdict.CONTRADICTED: (1.0, 0.0),
-    Verdict.DOUBTFUL: (1.0, 0.0),
-    Verdict.UNSUPPORTED: (1.0, 0.0),
-    Verdict.SUPPORTED: (1.0, 0.0),
+    Verdict.CONTRADICTED: (0.269, -0.363),
+    Verdict.DOUBTFUL: (0.216, -0.733),
+    Verdict.UNSUPPORTED: (0.300, -1.002),
+    Verdict.SUPPORTED: (0.544, 0.246),
 }
 
 
