@@ -55,6 +55,7 @@ def test_wrong_sentences_get_the_smallest_fix(check):
     assert {f.text: f.fix and (f.fix.span.of(draft), f.fix.text) for f in findings} == fixes
     assert {finding.verdict for finding in findings} == {"contradicted"}
     assert findings[0].message == "report.txt, line 1, says $67 million, not $999 million."
+    assert all(f.fix.text in f.evidence[0].quote for f in findings if "%" not in f.text)
 
 
 def test_another_subject_period_or_measure_is_never_red(check):

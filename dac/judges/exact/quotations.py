@@ -1,8 +1,10 @@
 """Direct quotations, word for word."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
@@ -70,20 +72,23 @@ def _check(text: str, ours: Words, hit: Hit) -> Misquote | None:
     count = len(hit.source.content.units)
     rivals = []
     for unit in hit.units:
-        passage = hit.source.reading(range(max(unit - 2, 0), min(unit + 3, count)))
-        passage = re.sub(" +", " ", _INTERRUPTION.sub(" ", passage))
+        around = range(max(unit - 2, 0), min(unit + 3, count))
+        passage = _INTERRUPTION.sub(lambda gap: " " * len(gap[0]), hit.source.reading(around))
+        ends = list(accumulate(len(hit.source.reading([n])) + 1 for n in around))
         for window in _windows(wanted, _words(passage)):
             theirs = list(map(_plain, window))
             if "".join(theirs) == "".join(wanted):  # Such as "health care" and "healthcare".
                 return None
-            said = passage[window[0].start() : window[-1].end()]
-            rivals.append((Levenshtein.distance(wanted, theirs), -len(theirs), unit, said))
-    distance, _, unit, said = min(rivals, default=(len(wanted), 0, 0, ""))
+            start, end = window[0].start(), window[-1].end()
+            said = re.sub(" +", " ", passage[start:end])
+            units = tuple(around[bisect(ends, start) : bisect(ends, end) + 1])
+            rivals.append((Levenshtein.distance(wanted, theirs), -len(theirs), units, said))
+    distance, _, units, said = min(rivals, default=(len(wanted), 0, (), ""))
     if len(wanted) < _SHORTEST or distance > len(wanted) / 4 or re.search(r"[\"“”]", said):
         return Misquote(span)
     if said.casefold().startswith(ours[0][0].casefold()):
         said = ours[0][0] + said[len(ours[0][0]) :]  # The draft's own capital, or lack of one.
-    return Misquote(span, (unit,), said, Fix(span, said))
+    return Misquote(span, units, said, Fix(span, said))
 
 
 def _windows(wanted: list[str], words: Words) -> Iterator[Words]:

@@ -103,7 +103,7 @@ class Hearing:
 
     async def _backed(self, reading: Reading) -> Ruling:
         """The model is content, but it overlooks a digit or a word."""
-        if ruling := self._misquoted(reading):
+        if ruling := await self._misquoted(reading):
             return ruling
         for swap in reading.alignment.swaps[:_SWAPS]:
             if swap.telling and (ruling := await self._mended(reading, swap)):
@@ -130,7 +130,7 @@ class Hearing:
         unsupported = Ruling(Verdict.UNSUPPORTED, NOTHING_FOUND, confidence=wide.scores.neutral)
         if like.overlap < AMBER_OVERLAP or like.stranger:
             return unsupported
-        if ruling := self._misquoted(wide, near_only=True):
+        if ruling := await self._misquoted(wide):
             return ruling
         swaps = [swap for swap in wide.alignment.swaps if swap.telling or against >= AMBER]
         if against >= AMBER:
@@ -177,16 +177,18 @@ class Hearing:
         verdict = Verdict.CONTRADICTED if sure else Verdict.DOUBTFUL
         return self._ruling(verdict, message, (swap.unit,), scores.entailed, fix.span, fix)
 
-    def _misquoted(self, reading: Reading, near_only: bool = False) -> Ruling | None:
+    async def _misquoted(self, reading: Reading) -> Ruling | None:
         for fault in quotations.misquotes(self._text, self._hit):
-            if fault.fix and not near_only:
-                fix = smallest(self._text, fault.fix)
-                message = f"has other words: “{fault.said}”"
-                return self._ruling(Verdict.CONTRADICTED, message, fault.units, 0.9, fix.span, fix)
             if fault.fix:
                 message = f"has other words: “{fault.said}”"
-                return self._ruling(Verdict.DOUBTFUL, message, fault.units, 0.9, fault.span)
-            if not near_only:
+                scores = await self._scorer.score(
+                    reading.alignment.premise, fault.fix.apply(self._text)
+                )
+                if scores is None or scores.entailed < MENDED:
+                    return self._ruling(Verdict.DOUBTFUL, message, fault.units, 0.9, fault.span)
+                fix = smallest(self._text, fault.fix)
+                return self._ruling(Verdict.CONTRADICTED, message, fault.units, 0.9, fix.span, fix)
+            if reading.backs:
                 message = "backs the sense, but does not have these words"
                 return self._ruling(
                     Verdict.DOUBTFUL, message, reading.hit.units[:2], 0.5, fault.span
