@@ -68,13 +68,21 @@ async def first_check(client) -> None:
 
 
 async def edits(client, claims: list[str]) -> None:
-    waits = []
+    def findings() -> int:
+        status = client.status(DRAFT)
+        return sum(status.counts) if status.version == client.versions[client.uri(DRAFT)] else 0
+
+    own, whole = [], []
     for claim in [c for c in claims if c in client.text(DRAFT) and " the " in c][:30]:
-        start = time.perf_counter()
+        start, before = time.perf_counter(), findings()
+        # An edit drops the sentence's finding, so the count is back when the new one is shown.
         client.replace(DRAFT, claim, claim.replace(" the ", " the same ", 1))
+        await client.until(lambda before=before: findings() >= before)
+        own.append(time.perf_counter() - start)
         await client.settled(DRAFT)
-        waits.append(time.perf_counter() - start)
-    print(f"An edited sentence: median {statistics.median(waits):.2f} s, most {max(waits):.2f} s")
+        whole.append(time.perf_counter() - start)
+    print(f"An edited sentence: median {statistics.median(own):.2f} s, most {max(own):.2f} s")
+    print(f"  and the rest of the draft: median {statistics.median(whole):.2f} s")
 
 
 async def main(sets: Path, folder: Path, cache: Path) -> None:

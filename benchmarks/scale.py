@@ -6,7 +6,9 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import aclosing
+from multiprocessing import get_context
 from pathlib import Path
 
 import corpus
@@ -46,18 +48,25 @@ async def per_sentence(folder: Path, sets: Path, pages: int) -> float:
         return (time.perf_counter() - start) / len(plan.claims)
 
 
+def index(text: str) -> float:
+    return timed(lambda: Index([corpus.source(text)]))
+
+
+def split(text: str) -> float:
+    return timed(lambda: read_draft(Path("draft.md"), text).claims)
+
+
+def afresh(work: Callable[[str], float], texts: list[str]) -> float:
+    """In a new process, because words and paragraphs are remembered."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        pool.submit(work, "Load the tokenizer. It takes a moment.").result()
+        return pool.submit(work, "\n\n".join(texts)).result()
+
+
 def main(sets: Path) -> None:
-    texts = corpus.documents(sets, 1000)
-    corpus.source("Load the tokenizer. It takes a moment.")
-    # Words are remembered, so the smaller size goes first and the two share no text.
-    words = "\n\n".join(texts[::-1])
-    sizes = [words[: len(words) // 11], words[len(words) // 11 :]]
-    compare("Reading and indexing", *(timed(lambda t=t: Index([corpus.source(t)])) for t in sizes))
-    drafts = [text.replace("e", "ee")[: len(text) // 2] for text in sizes]
-    for name in "draft.md", "draft.txt":
-        drafts = [text.replace("a", "aa", 5000)[: len(text)] for text in drafts]
-        times = (timed(lambda t=t, n=name: read_draft(Path(n), t).claims) for t in drafts)
-        compare(f"Splitting {name}", *times)
+    lines = [line for text in corpus.documents(sets, 1000) for line in text.splitlines() if line]
+    for what, work in ("Reading and indexing", index), ("Splitting a draft", split):
+        compare(f"{what}, 100 pages", afresh(work, lines[::10]), afresh(work, lines))
     with tempfile.TemporaryDirectory() as name:
         times = [asyncio.run(per_sentence(Path(name, str(n)), sets, n)) for n in (100, 1000)]
     compare("A sentence, with 100 pages of evidence", *times)

@@ -20,7 +20,14 @@ def on_terminal(folder, *arguments, stdout=None, interrupt_at=None, delay="0"):
     environment |= {"TERM": "xterm-256color", "COLUMNS": "100", "SCRIPTED_DELAY": delay}
     command = [*SCRIPTED_DAC, "check", *arguments]
     process = subprocess.Popen(
-        command, cwd=folder, env=environment, stdin=theirs, stdout=stdout or theirs, stderr=theirs
+        command,
+        cwd=folder,
+        env=environment,
+        stdin=theirs,
+        stdout=stdout or theirs,
+        stderr=theirs,
+        # Tests that run as a shell's background job would pass on its deafness to Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     os.close(theirs)
     seen = b""
