@@ -34,7 +34,7 @@ def summaries(sets: Path, count: int) -> list[tuple[Case, list[str]]]:
     return chosen
 
 
-def pairs(case: Case, claims: list[str], words: int = 150) -> list[tuple[str, str]]:
+def pairs(case: Case, claims: list[str], words: int) -> list[tuple[str, str]]:
     """Each claim with so many words of the evidence that search finds for it."""
     index = Index([source(case.evidence)])
     return [(hits[0].within(words).reading, c) for c in claims if (hits := index.search(c))]

@@ -49,7 +49,7 @@ async def per_sentence(folder: Path, sets: Path, pages: int) -> float:
 
 
 def index(text: str) -> float:
-    return timed(lambda: Index([corpus.source(text)]))
+    return timed(lambda: Index([corpus.source(text)]).search("moment"))
 
 
 def split(text: str) -> float:

@@ -12,37 +12,45 @@ from pathlib import Path
 
 import corpus
 from dac.judges.local.checkpoint import LABELS
+from dac.judges.local.hearing import NARROW, WIDE
 from dac.judges.local.install import install
 from dac.judges.local.models import choose
 from dac.judges.local.runtime import Nli
 from dac.settings import load_settings
 
 
+def race(baseline: subprocess.Popen, nli: Nli, pair: tuple[str, str]) -> tuple[float, float, bool]:
+    """Their seconds, ours, and whether the labels agree. In turns, both meet the same machine."""
+    print(json.dumps(pair), file=baseline.stdin)
+    label, theirs = json.loads(baseline.stdout.readline())
+    start = time.perf_counter()
+    scores = nli.score(*pair)
+    return theirs, time.perf_counter() - start, LABELS[scores.index(max(scores))] == label
+
+
 def main(sets: Path, python: str) -> None:
     model = choose(load_settings())
     install(model)
     summaries = corpus.summaries(sets, 100)
-    drafted = [pair for case, claims in summaries for pair in corpus.pairs(case, claims)]
     # News summaries are mostly right. These bring the other two labels in.
-    science = [p for c in corpus.cases(sets, "scifact")[:50] for p in corpus.pairs(c, [c.draft])]
+    science = [(case, [case.draft]) for case in corpus.cases(sets, "scifact")[:50]]
     command = [python, str(Path(__file__).with_name("float32.py")), model.name, str(model.revision)]
     nli = Nli(model.folder)
-    rows = []
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, bufsize=1) as baseline:
-        for pair in [science[0], *drafted, *science]:  # In turns, so both meet the same machine.
-            print(json.dumps(pair), file=baseline.stdin)
-            label, theirs = json.loads(baseline.stdout.readline())
-            start = time.perf_counter()
-            scores = nli.score(*pair)
-            ours = time.perf_counter() - start
-            rows.append((theirs, ours, LABELS[scores.index(max(scores))] == label))
-    del nli, rows[0]  # The first pair warms both up.
-    theirs, ours, same = (sum(column) / len(rows) for column in zip(*rows, strict=True))
-    print(f"One pair, over {len(rows)}: float32 {theirs * 1000:.0f} ms, dac {ours * 1000:.0f} ms")
-    print(f"  {theirs / ours:.1f} times as fast, with the same label on {same:.1%}")
+        race(baseline, nli, ("This warms both up.", "Both are warm."))
+        for words in NARROW, WIDE:
+            drafted, others = (
+                [race(baseline, nli, pair) for c in cases for pair in corpus.pairs(*c, words)]
+                for cases in (summaries, science)
+            )
+            rows = drafted + others
+            theirs, ours, same = (sum(column) / len(rows) for column in zip(*rows, strict=True))
+            print(f"{len(rows)} pairs of {words} words: float32 {theirs:.2f} s, dac {ours:.2f} s")
+            print(f"  {theirs / ours:.2f} times as fast, with the same label on {same:.1%}")
+    del nli
 
-    theirs = sum(row[0] for row in rows[: len(drafted)])
+    theirs = sum(row[0] for row in drafted)
     ours, calls = cold_check(summaries)
     print(f"A draft of 100 sentences: float32 {theirs:.1f} s for the pairs alone, dac {ours:.1f} s")
     print(f"  {theirs / ours:.1f} times as fast, in {calls} calls, start-up and reading included")

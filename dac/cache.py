@@ -7,6 +7,7 @@ import shutil
 import sqlite3
 import zlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -36,6 +37,13 @@ class _SafeDisk(diskcache.JSONDisk):  # type: ignore[misc]
 
 def digest(*content: object) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+@cache
+def code_digest() -> str:
+    """Differs after any change to dac's source."""
+    files = sorted(Path(__file__).parent.rglob("*.py"))
+    return digest([hashlib.sha256(file.read_bytes()).hexdigest() for file in files])
 
 
 def _inode(folder: Path) -> int | None:

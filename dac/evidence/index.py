@@ -1,12 +1,14 @@
 """Search: which sources speak to a claim, and which few sentences of each."""
 
 import math
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
-import bm25s
 import numpy as np
 from numpy.typing import NDArray
 
@@ -56,12 +58,12 @@ class Hit:
 
 
 class Index:
+    """Built at the first search, which a draft whose rulings are all kept never makes."""
+
     def __init__(self, sources: Sequence[Source]) -> None:
         self._sources = list(sources)
-        self._starts = [0, *accumulate(len(source.terms) for source in sources)]
-        self._bm25 = bm25s.BM25(b=0.4)
-        if units := [unit or ["-"] for source in sources for unit in source.terms]:
-            self._bm25.index(units, show_progress=False)
+        self._starts = [0, *accumulate(len(source.content.units) for source in sources)]
+        self._building = threading.Lock()
 
     def search(self, claim: str, context: str = "", scope: Scope | None = None) -> list[Hit]:
         query = dict.fromkeys(terms(context), _CONTEXT) | dict.fromkeys(terms(claim), 1.0)
@@ -84,10 +86,21 @@ class Index:
         return [h for h in hits[:_SOURCES] if h.units and h.coverage >= _RIVAL * hits[0].coverage]
 
     def _scores(self, query: list[str]) -> NDArray[np.float32]:
-        known = [term for term in query if term in self._bm25.vocab_dict]
+        with self._building:
+            bm25 = self._bm25
+        known = [term for term in query if term in bm25.vocab_dict]
         if not known:
             return np.zeros(self._starts[-1], np.float32)
-        return np.asarray(self._bm25.get_scores(known))
+        return np.asarray(bm25.get_scores(known))
+
+    @cached_property
+    def _bm25(self) -> Any:
+        import bm25s
+
+        bm25 = bm25s.BM25(b=0.4)
+        units = [unit or ["-"] for source in self._sources for unit in source.terms]
+        bm25.index(units, show_progress=False)
+        return bm25
 
 
 def _length(source: Source, unit: int) -> int:

@@ -69,7 +69,7 @@ class Library:
                     sources[path] = found
                     problems += _notes(found)
             key = tuple(sources.values())
-            index = self._indexes.pop(key, None) or await asyncio.to_thread(Index, key)
+            index = self._indexes.pop(key, None) or Index(key)
             self._indexes[key] = index
             while len(self._indexes) > _INDEXES:
                 del self._indexes[next(iter(self._indexes))]

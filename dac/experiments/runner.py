@@ -12,8 +12,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 from typing import TypeVar
 
-import dac
-from dac.cache import Cache, digest
+from dac.cache import Cache, code_digest, digest
 from dac.errors import DacError
 from dac.experiments.cases import Item
 from dac.findings import Stats
@@ -94,10 +93,11 @@ class Runner:
 @cache
 def _code() -> str:
     """Differs after any change to dac's source, the running script or a package's version."""
-    files = sorted(Path(dac.__file__).parent.rglob("*.py"))
-    files += filter(Path.is_file, [Path(getattr(sys.modules["__main__"], "__file__", ""))])
+    script = Path(getattr(sys.modules["__main__"], "__file__", ""))
     packages = sorted(f"{package.name} {package.version}" for package in distributions())
-    return digest([sha256(file.read_bytes()).hexdigest() for file in files], packages)
+    return digest(
+        code_digest(), script.is_file() and sha256(script.read_bytes()).hexdigest(), packages
+    )
 
 
 def _choices(settings: Settings) -> object:

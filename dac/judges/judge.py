@@ -34,6 +34,7 @@ NOTHING_FOUND = "Nothing in the evidence speaks for or against this."
 class Judge(Protocol):
     concurrency: int
     divides: bool  # Whether it is worth asking about each clause of a sentence it does not pass.
+    identity: str | None  # With one, its rulings are kept, and it is not asked for them again.
 
     async def weigh(self, statement: Statement, hits: Sequence[Hit]) -> Ruling:
         """Raises DacError if this claim cannot be judged, and never guesses instead."""

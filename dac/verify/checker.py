@@ -17,6 +17,7 @@ from dac.settings import Settings
 from dac.solver import Solver
 from dac.verify.calculations import wrong_calculations
 from dac.verify.plan import Plan, Request, prepare
+from dac.verify.rulings import Rulings
 from dac.verify.task import FactCheck
 from dac.worker import Listener
 
@@ -82,7 +83,8 @@ class Checker:
             claims = list(plan.claims)
             if near is not None:
                 claims.sort(key=lambda c: max(c.span.start - near, near - c.span.end, 0))
-            task = FactCheck(plan, shelf, self.judge)
+            rulings = Rulings(shelf, self.judge, self.cache, self.stats)
+            task = FactCheck(plan, shelf, rulings, self.judge.divides)
             solver = Solver(task, threshold=1, concurrency=self.judge.concurrency)
             async with aclosing(solver.steps(claims)) as steps:
                 async for step in steps:

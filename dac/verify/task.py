@@ -10,12 +10,13 @@ from dac.errors import DacError, cause
 from dac.evidence.index import Scope
 from dac.evidence.library import Shelf
 from dac.findings import Finding, Problem, Verdict
-from dac.judges.judge import NOTHING_FOUND, Judge, Ruling, Statement
+from dac.judges.judge import Ruling, Statement
 from dac.verify import clauses
 from dac.verify.clauses import Clause
 from dac.verify.merge import merge_clauses
 from dac.verify.place import Placer
 from dac.verify.plan import Plan
+from dac.verify.rulings import Rulings
 
 log = logging.getLogger(__name__)
 
@@ -40,12 +41,13 @@ Piece = Sequence[Claim] | Sentence | Part
 
 
 class FactCheck:
-    def __init__(self, plan: Plan, shelf: Shelf, judge: Judge) -> None:
+    def __init__(self, plan: Plan, shelf: Shelf, rulings: Rulings, divides: bool) -> None:
         self._plan = plan
         self._shelf = shelf
-        self._judge = judge
+        self._rulings = rulings
+        self._divides = divides
         self._placer = Placer(plan)
-        self._rulings: dict[Claim, Ruling] = {}
+        self._wholes: dict[Claim, Ruling] = {}
 
     def size(self, piece: Piece) -> int:
         if isinstance(piece, Part):
@@ -55,7 +57,7 @@ class FactCheck:
     async def divide(self, piece: Piece) -> Sequence[Piece]:
         if isinstance(piece, Sentence):
             # Most sentences are plainly supported, and their clauses would add nothing but time.
-            ruling = self._rulings[piece.claim] = await self._rule(piece.claim)
+            ruling = self._wholes[piece.claim] = await self._rule(piece.claim)
             settled = ruling.verdict in (Verdict.SUPPORTED, Verdict.UNCHECKED) or ruling.fix
             parts = [] if settled else [Part(piece.claim, clause) for clause in piece.clauses]
             return [Part(piece.claim), *parts]
@@ -65,7 +67,7 @@ class FactCheck:
     async def solve(self, piece: Piece) -> list[Finding]:
         assert isinstance(piece, Sentence | Part)
         clause = piece.clause if isinstance(piece, Part) else None
-        ruling = None if clause else self._rulings.pop(piece.claim, None)
+        ruling = None if clause else self._wholes.pop(piece.claim, None)
         ruling = ruling or await self._rule(piece.claim, clause)
         return [self._placer.place(piece.claim, clause, ruling)]
 
@@ -75,7 +77,7 @@ class FactCheck:
 
     def _clauses(self, claim: Claim) -> tuple[Clause, ...]:
         text = claim.prose.text
-        return tuple(clauses.split(text)) if self._judge.divides and len(text) <= _LONGEST else ()
+        return tuple(clauses.split(text)) if self._divides and len(text) <= _LONGEST else ()
 
     async def _rule(self, claim: Claim, clause: Clause | None = None) -> Ruling:
         statement = Statement(claim.prose.text, claim.context)
@@ -85,7 +87,7 @@ class FactCheck:
             if len(statement.text) > _LONGEST:
                 raise DacError(f"This sentence is over {_LONGEST:,} characters long. Split it.")
             scope = self._cited(claim)
-            ruling = await self._weigh(statement, scope)
+            ruling = await self._rulings.on(statement, scope)
             if scope and ruling.verdict is not Verdict.SUPPORTED:
                 ruling = await self._look_elsewhere(statement, scope, ruling)
                 ruling = self._mind_gaps(claim, scope, ruling)
@@ -124,16 +126,10 @@ class FactCheck:
         gaps = [gap.message for gap in found if isinstance(gap, Problem)]
         return replace(ruling, message=" ".join([ruling.message, *gaps]))
 
-    async def _weigh(self, statement: Statement, scope: Scope | None) -> Ruling:
-        hits = self._shelf.index.search(statement.text, statement.context, scope)
-        if not hits:
-            return Ruling(Verdict.UNSUPPORTED, NOTHING_FOUND)
-        return await self._judge.weigh(statement, hits)
-
     async def _look_elsewhere(self, statement: Statement, cited: Scope, ruling: Ruling) -> Ruling:
         """The sentence may be true, and only its citation wrong."""
         others = dict.fromkeys(path for path in self._shelf.sources if path not in cited)
-        other = await self._weigh(statement, others)
+        other = await self._rulings.on(statement, others)
         message = ruling.message
         if ruling.verdict is Verdict.UNSUPPORTED:
             message = f"Not found in the cited source, {' or '.join(p.name for p in cited)}."

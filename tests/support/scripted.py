@@ -17,6 +17,7 @@ class ScriptedJudge:
 
     concurrency = 1
     divides = False
+    identity = None
 
     def __init__(self):
         self.asked = []

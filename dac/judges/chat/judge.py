@@ -44,6 +44,7 @@ class Opinion(Form):
 
 class ChatJudge:
     divides = False
+    identity: str | None = None  # Its one answer a claim is cached, which leaves little to keep.
 
     def __init__(self, settings: Settings, cache: Cache, stats: Stats, listener: Listener) -> None:
         self.concurrency = settings.concurrency

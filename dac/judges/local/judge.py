@@ -23,6 +23,7 @@ class LocalJudge:
 
     def __init__(self, settings: Settings, cache: Cache, stats: Stats, listener: Listener) -> None:
         self._scorer = Scorer(settings, cache, stats, listener)
+        self.identity: str | None = self._scorer.model.identity
 
     async def weigh(self, statement: Statement, hits: Sequence[Hit]) -> Ruling:
         rulings = [
