@@ -18,6 +18,7 @@ class Nli:
         self._words = np.load(folder / WORDS, mmap_mode="r")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
+        options.enable_mem_pattern = False  # With lengths that vary, it only costs memory.
         options.log_severity_level = 4  # Errors arrive as exceptions.
         onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(
