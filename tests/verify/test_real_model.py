@@ -144,3 +144,31 @@ def test_moving_a_paragraph_costs_no_call(tmp_path):
         result = run("check", "d.md", "--format", "json", cwd=tmp_path)
         calls.append(json.loads(result.stdout)["stats"]["judge_calls"])
     assert calls[0] > 0 == calls[1]
+
+
+def test_files_as_people_save_them_give_the_same_verdicts(check):
+    claims = {
+        "The Holm wind farm opened on 9 May 2021.": "supported",
+        "The Holm wind farm has 41 turbines.": "contradicted",
+        "The output of Holm was 12.5.": "supported",
+        "The output of Skerry was 9.5.": "contradicted",
+    }
+    clean = {
+        "d.md": "\n\n".join(claims),
+        "d.evidence/report.txt": REPORT,
+        "d.evidence/farms.csv": "Farm,Output\nHolm,12.5\nSkerry,7.5\n",
+    }
+    ways = {
+        "clean": lambda name, text: text,
+        "windows": lambda name, text: "\ufeff" + text.replace("\n", "\r\n"),
+        "semicolons": lambda name, text: (
+            text.replace(",", ";").replace(".", ",") if name.endswith("csv") else text
+        ),
+        "capitals": lambda name, text: text.upper() if name.endswith("csv") else text,
+        "dates": lambda name, text: text.replace(
+            "9 May 2021", "May 9th, 2021" if name == "d.md" else "2021-05-09"
+        ),
+    }
+    for way, save in ways.items():
+        report = check({f"{way}/{n}": save(n, text) for n, text in clean.items()}, real=True)
+        assert (way, [f.verdict for f in report.findings]) == (way, list(claims.values()))
