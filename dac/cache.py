@@ -40,9 +40,10 @@ def digest(*content: object) -> str:
 
 
 @cache
-def code_digest() -> str:
-    """Differs after any change to dac's source."""
-    files = sorted(Path(__file__).parent.rglob("*.py"))
+def code_digest(*parts: str) -> str:
+    """Differs after any change to these files and folders of dac's source, or else to any."""
+    places = [Path(__file__).parent / part for part in parts or [""]]
+    files = sorted(file for p in places for file in (p.rglob("*.py") if p.is_dir() else [p]))
     return digest([hashlib.sha256(file.read_bytes()).hexdigest() for file in files])
 
 

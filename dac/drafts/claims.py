@@ -35,6 +35,13 @@ _MARK = re.compile(r"|\[\d{1,3}\]")
 _FILE_NAME = re.compile(r"[\w)]\.[a-z]{2,4}\b")
 
 
+@dataclass(frozen=True)
+class CellLabels:
+    row: str
+    column: str
+    caption: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Claim:
     path: Path
@@ -42,6 +49,7 @@ class Claim:
     prose: Prose
     context: str = ""  # The text before it, if it leans on that.
     links: tuple[Link, ...] = ()
+    labels: CellLabels | None = None  # For a cell of the draft's own table.
 
 
 def divide(

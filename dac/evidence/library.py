@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from pydantic import TypeAdapter, ValidationError
 
-from dac.cache import Cache, digest
+from dac.cache import Cache, code_digest, digest
 from dac.errors import DacError
 from dac.evidence import readers
 from dac.evidence.index import Index
@@ -25,6 +25,7 @@ Stamp = tuple[int, ...] | None
 _CONTENT = TypeAdapter(Content)
 _READ_SECONDS = 600
 _INDEXES = 4
+_READING_CODE = ("text", "evidence/readers", "evidence/source.py")
 
 
 def stamp(path: Path) -> Stamp:
@@ -37,7 +38,7 @@ def stamp(path: Path) -> Stamp:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class OpenSources:
     """A draft's sources, ready to search, and what is wrong with those that are not."""
 
     index: Index
@@ -58,7 +59,7 @@ class Library:
         self._readings: dict[str, asyncio.Task[str]] = {}
         self._turn = asyncio.Lock()
 
-    async def open(self, paths: Sequence[Path]) -> Shelf:
+    async def open(self, paths: Sequence[Path]) -> OpenSources:
         sources, problems = {}, []
         async with self._turn:  # Drafts that share a source wait for one reading of it.
             for n, path in enumerate(paths):
@@ -73,7 +74,7 @@ class Library:
             self._indexes[key] = index
             while len(self._indexes) > _INDEXES:
                 del self._indexes[next(iter(self._indexes))]
-        return Shelf(index, sources, tuple(problems))
+        return OpenSources(index, sources, tuple(problems))
 
     async def source(self, path: Path) -> Source:
         """One source, without indexing it."""
@@ -113,7 +114,7 @@ class Library:
     async def _read(self, path: Path, fraction: float | None) -> Source:
         data, sha256 = await asyncio.to_thread(_load, path)
         # The name is in the key because messages repeat it, and the suffix picks the reader.
-        key = digest("source", readers.VERSION, path.name, sha256)
+        key = digest("source", code_digest(*_READING_CODE), path.name, sha256)
         try:
             content = await asyncio.to_thread(_CONTENT.validate_json, self._cache.get(key) or "")
         except ValidationError:

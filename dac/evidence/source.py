@@ -1,14 +1,28 @@
-"""A source as the readers deliver it: its text, and the units that search ranks."""
+"""A source as the readers deliver it: its text, its tables, and the units that search ranks."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from dac.findings import Passage, Place, Span
 from dac.text.words import terms
+
+# How text was obtained: stated by the file, inferred from its layout, or read from a picture.
+Origin = Literal["stated", "layout", "ocr"]
+
+
+class Box(NamedTuple):
+    """In fractions of the page as it is shown, from its top left corner."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,20 +32,55 @@ class Unit:
     span: Span
     reading: str
     place: Place
+    headings: tuple[str, ...] = ()  # Outermost first.
+    speaker: str = ""
+    boxes: tuple[Box, ...] = ()
+    origin: Origin = "stated"
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
     unit: int
     number: int  # As a spreadsheet would number it.
-    cells: list[str]
+    cells: list[str]  # As shown.
+    headings: tuple[str, ...] = ()  # The subheading rows that it stands under, outermost first.
+    stored: dict[int, str] = field(default_factory=dict)  # By column, where the format rounds.
+    unsure: frozenset[int] = frozenset()  # Columns whose cell may belong elsewhere.
+
+
+class Cell(NamedTuple):
+    row: Row
+    column: int
+    row_labels: tuple[str, ...]  # Outermost first.
+    column_labels: tuple[str, ...]
+
+    @property
+    def value(self) -> str:
+        return self.row.cells[self.column]
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    title: str
-    header: list[str]
+    title: str  # Its caption, with any units that the caption gives.
+    columns: list[tuple[str, ...]]  # Each column's levels of header, outermost first.
     rows: list[Row]
+    labels: int = 1  # How many leading columns name the row.
+    notes: str = ""
+    offset: int = 0  # How many of its sheet's columns lie to its left.
+
+    @cached_property
+    def header(self) -> list[str]:
+        return [" ".join(levels) for levels in self.columns]
+
+    def row_labels(self, row: Row) -> tuple[str, ...]:
+        return (*row.headings, *filter(None, row.cells[: self.labels]))
+
+    def cells(self) -> Iterator[Cell]:
+        for row in self.rows:
+            labels = self.row_labels(row)
+            for n in range(self.labels, len(row.cells)):
+                if row.cells[n]:
+                    yield Cell(row, n, labels, self.columns[n])
 
 
 @dataclass
@@ -41,6 +90,8 @@ class Content:
     tables: list[Table] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     errors: list[tuple[str, str]] = field(default_factory=list)  # Parts unread: code and message.
+    title: str = ""  # This and `authors` are what the file says of itself, if anything.
+    authors: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +119,10 @@ class Source:
         return {row.unit: table for table in self.content.tables for row in table.rows}
 
     def reading(self, units: Iterable[int]) -> str:
-        return " ".join(self.content.units[n].reading for n in sorted(units))
+        chosen = (self.content.units[n] for n in sorted(units))
+        return " ".join(
+            f"{u.speaker} said: {u.reading}" if u.speaker else u.reading for u in chosen
+        )
 
     def passage(self, span: Span, place: Place) -> Passage:
         return Passage(path=self.path, quote=span.of(self.content.text), place=place, span=span)

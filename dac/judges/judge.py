@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from dac.drafts.claims import CellLabels
 from dac.evidence.index import Hit
 from dac.findings import Fix, Passage, Span, Verdict
 
@@ -14,6 +15,7 @@ class Statement:
 
     text: str
     context: str = ""
+    cell: CellLabels | None = None  # Then `text` is "row, column: value".
 
 
 @dataclass(frozen=True)

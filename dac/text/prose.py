@@ -96,10 +96,11 @@ class Link:
     """A pointer to evidence. `span` is where the original names it.
 
     A `name` is a path that may have other words before it. An `author` is a bare @key, which may
-    just as well be somebody's handle.
+    just as well be somebody's handle. A `number` counts in the draft's reference list, and a
+    `reference` describes a work in words: its authors, year, title or DOI.
     """
 
-    kind: Literal["path", "name", "wiki", "key", "author", "web"]
+    kind: Literal["path", "name", "wiki", "key", "author", "web", "number", "reference"]
     target: str
     span: Span
     page: int | None = None
@@ -115,6 +116,7 @@ class Block:
     code: list[Span] = field(default_factory=list)
     maths: list[Span] = field(default_factory=list)
     links: list[tuple[Span, Link]] = field(default_factory=list)
+    level: int = 0  # Of a heading: 1 is the outermost.
 
     def since(self, start: int) -> Span:
         return Span(min(start, len(self.prose)), len(self.prose))

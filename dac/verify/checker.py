@@ -75,16 +75,16 @@ class Checker:
             yield review.apply(finding)
         problems, hashes = list(plan.problems), {}
         if plan.claims:
-            shelf = await self.library.open(plan.evidence.sources)
-            review = await asyncio.to_thread(Review, plan.files, shelf.sources)
-            problems += shelf.problems
+            opened = await self.library.open(plan.evidence.sources)
+            review = await asyncio.to_thread(Review, plan.files, opened.sources)
+            problems += opened.problems
             problems += await asyncio.to_thread(left_behind, plan.files[0])
-            hashes = {path: source.sha256 for path, source in shelf.sources.items()}
+            hashes = {path: source.sha256 for path, source in opened.sources.items()}
             claims = list(plan.claims)
             if near is not None:
                 claims.sort(key=lambda c: max(c.span.start - near, near - c.span.end, 0))
-            rulings = Rulings(shelf, self.judge, self.cache, self.stats)
-            task = FactCheck(plan, shelf, rulings, self.judge.divides)
+            rulings = Rulings(opened, self.judge, self.cache, self.stats)
+            task = FactCheck(plan, opened, rulings, self.judge.divides)
             solver = Solver(task, threshold=1, concurrency=self.judge.concurrency)
             async with aclosing(solver.steps(claims)) as steps:
                 async for step in steps:
@@ -105,8 +105,8 @@ class Checker:
 
     async def review(self, plan: Plan) -> Review:
         """The plan's decisions as they stand on disk now. It calls no judge."""
-        shelf = await self.library.open(plan.evidence.sources) if plan.claims else None
-        return await asyncio.to_thread(Review, plan.files, shelf.sources if shelf else None)
+        opened = await self.library.open(plan.evidence.sources) if plan.claims else None
+        return await asyncio.to_thread(Review, plan.files, opened.sources if opened else None)
 
     def retry(self) -> None:
         """The user asked again, so give whatever failed another chance."""

@@ -6,7 +6,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from dac.cache import Cache, code_digest, digest
 from dac.evidence.index import Scope
-from dac.evidence.library import Shelf
+from dac.evidence.library import OpenSources
 from dac.findings import Passage, Stats, Verdict
 from dac.judges.judge import NOTHING_FOUND, Judge, Ruling, Statement
 
@@ -16,12 +16,12 @@ _RULING = TypeAdapter(Ruling)
 class Rulings:
     """Any change to the evidence or to dac makes them all anew, from the judge's own cache."""
 
-    def __init__(self, shelf: Shelf, judge: Judge, cache: Cache, stats: Stats) -> None:
-        self._shelf = shelf
+    def __init__(self, opened: OpenSources, judge: Judge, cache: Cache, stats: Stats) -> None:
+        self._opened = opened
         self._judge = judge
         self._cache = cache
         self._stats = stats
-        sources = [(str(path), source.sha256) for path, source in shelf.sources.items()]
+        sources = [(str(path), source.sha256) for path, source in opened.sources.items()]
         self._basis = digest(code_digest(), judge.identity, sources)
 
     async def on(self, statement: Statement, scope: Scope | None) -> Ruling:
@@ -37,7 +37,7 @@ class Rulings:
         return ruling
 
     async def _make(self, statement: Statement, scope: Scope | None) -> Ruling:
-        search = self._shelf.index.search
+        search = self._opened.index.search
         if hits := await asyncio.to_thread(search, statement.text, statement.context, scope):
             return await self._judge.weigh(statement, hits)
         return Ruling(Verdict.UNSUPPORTED, NOTHING_FOUND)
@@ -51,5 +51,5 @@ class Rulings:
 
     def _real(self, passage: Passage) -> bool:
         """A newer PDF library, say, may extract other text from the same file."""
-        source = self._shelf.sources.get(passage.path)
+        source = self._opened.sources.get(passage.path)
         return source is not None and passage.span.of(source.content.text) == passage.quote

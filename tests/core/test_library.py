@@ -47,9 +47,9 @@ async def test_one_changed_source_among_500_is_alone_read_again(
     opened, load = [], module._load
     monkeypatch.setattr(module, "_load", lambda path: opened.append(path) or load(path))
     paths[250].write_text(FACT)
-    shelf = await library.open(paths)
+    opened = await library.open(paths)
     assert (opened, stats.sources_read) == ([paths[250]], 501)
-    assert shelf.index.search(FACT, "", None)[0].source.path == paths[250]
+    assert opened.index.search(FACT, "", None)[0].source.path == paths[250]
 
 
 async def test_another_process_reads_nothing_again(library, cache_dir, tmp_path):
@@ -74,9 +74,9 @@ async def test_a_reader_that_crashes_costs_one_source(library, stats, tmp_path, 
     with monkeypatch.context() as patch:
         patch.setattr(module, "_extract", faults.extract_or_die)
         await library.open(paths)
-        shelf = await library.open(paths)
-    assert (list(shelf.sources), stats.sources_read) == ([paths[0], paths[2]], 3)
-    assert [(p.path, p.severity) for p in shelf.problems] == [(paths[1], "error")]
+        opened = await library.open(paths)
+    assert (list(opened.sources), stats.sources_read) == ([paths[0], paths[2]], 3)
+    assert [(p.path, p.severity) for p in opened.problems] == [(paths[1], "error")]
     library.forget_failures()
     assert (await library.open(paths)).problems == ()
 
@@ -120,5 +120,5 @@ async def test_what_is_no_file_is_reported_without_waiting(library, tmp_path):
     (tmp_path / "loop.txt").symlink_to("loop.txt")
     with (tmp_path / "huge.txt").open("wb") as file:
         file.truncate(200_000_001)
-    shelf = await library.open(sorted(tmp_path.iterdir()))
-    assert [p.code for p in shelf.problems] == ["too-large", "unreadable", "unreadable"]
+    opened = await library.open(sorted(tmp_path.iterdir()))
+    assert [p.code for p in opened.problems] == ["too-large", "unreadable", "unreadable"]

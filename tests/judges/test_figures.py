@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dac.judges.exact import figures
 from dac.judges.exact.compare import Match, compare
 from dac.judges.exact.derived import derive
 from dac.judges.exact.rewrite import correction, smallest
+from dac.text import figures
 
 
 def one(text):

@@ -5,7 +5,7 @@ import pytest
 from dac.evidence import readers
 from dac.evidence.index import Index
 from dac.evidence.source import Source
-from dac.judges.exact.cells import rule_by_table
+from dac.judges.tables.cells import rule_by_table
 
 BRANCHES = """Branch,Town,Loans 2023,Loans 2024,Late rate
 Central,Aldwick,8400,9240,4.0%

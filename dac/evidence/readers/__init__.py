@@ -7,8 +7,6 @@ from dac.errors import DacError, cause
 from dac.evidence.source import Content
 from dac.text.formats import TEXT_FORMATS
 
-VERSION = 3  # Part of the cache key: raise it when any reader's output changes.
-
 _READERS = {
     **dict.fromkeys([*TEXT_FORMATS, ""], "text"),
     **dict.fromkeys([".html", ".htm"], "web_page"),

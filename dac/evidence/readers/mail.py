@@ -71,6 +71,5 @@ def _write_plain(writer: Writer, text: str, sender: str) -> None:
         for block in plain.parse(stretch).blocks:
             number += 1
             sender = "" if _EARLIER.match(block.prose.text) else sender
-            lead = f"{sender} wrote: " if sender and not quoted else ""
             place = Place(locator=f"paragraph {number}", paragraph=number)
-            writer.paragraph(block.prose.text, place, lead)
+            writer.paragraph(block.prose.text, place, "" if quoted else sender)

@@ -51,12 +51,12 @@ def add_table(
             body = [group[len(group) - len(body) - 1], *body]
         titles = ", ".join(filter(None, [title, heading[len(title) :].strip()]))
         lead = f"{titles[:150].rstrip('.')}: " if titled_rows and heading else ""
-        table = Table(heading, header, [])
+        table = Table(heading, [(name,) if name else () for name in header], [])
         for number, span, cells in body:
             repeated = _padded(cells, columns) == header
             if sum(map(bool, cells)) > 1 and not repeated:
                 table.rows.append(Row(len(content.units), number, _padded(cells, columns)))
-            for reading in _readings([] if repeated else header, cells):
+            for reading in readings([] if repeated else header, cells):
                 content.units.append(Unit(span, lead + reading, locate(number, span)))
         if table.rows:
             content.tables.append(table)
@@ -146,7 +146,7 @@ def _groups(lines: list[Line]) -> Iterator[list[Line]]:
         yield group
 
 
-def _readings(header: list[str], cells: list[str]) -> Iterator[str]:
+def readings(header: list[str], cells: list[str]) -> Iterator[str]:
     """Such as "Region is North; Units is 12". A long row is cut, each piece led by its label."""
     facts = [
         f"{name[:_NAME_LENGTH]} is {piece}" if name else piece

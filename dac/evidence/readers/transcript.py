@@ -51,8 +51,7 @@ def _write_turn(writer: Writer, speaker: str, turn: list[_Said]) -> None:
 
     if speaker:
         writer.write(f"{speaker}:", " ")
-    lead = f"{speaker} said: " if speaker else ""
-    writer.paragraph(" ".join(said.words for said in turn), locate, lead)
+    writer.paragraph(" ".join(said.words for said in turn), locate, speaker)
 
 
 def _speech(text: str) -> Iterator[_Said]:

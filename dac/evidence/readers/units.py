@@ -5,13 +5,14 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from dac.evidence.readers.tables import add_table
-from dac.evidence.source import Content, Unit
+from dac.evidence.readers.tables import add_table, readings
+from dac.evidence.source import Box, Content, Origin, Row, Table, Unit
 from dac.findings import Place, Span
 from dac.text import sentences
 from dac.text.prose import Block, Markup
 
 Locate = Callable[[int], Place]
+Boxes = Callable[[Span], tuple[Box, ...]]
 
 # A longer sentence is stored in pieces, so that any unit fits the judge's window.
 _PIECE = re.compile(
@@ -23,13 +24,13 @@ def pieces(text: str, span: Span) -> Iterator[Span]:
     return (Span(*match.span()) for match in _PIECE.finditer(text, *span))
 
 
-def add_block(content: Content, block: Block, locate: Locate, lead: str = "") -> None:
+def add_block(content: Content, block: Block, locate: Locate) -> None:
     text = block.prose.text
     for sentence in sentences.split(text, block.code + block.maths):
         for piece in pieces(text, sentence):
             if any(map(str.isalnum, piece.of(text))):
                 span = block.prose.origin(piece)
-                content.units.append(Unit(span, lead + piece.of(text), locate(span.start)))
+                content.units.append(Unit(span, piece.of(text), locate(span.start)))
 
 
 def from_markup(text: str, markup: Markup, locate: Locate) -> Content:
@@ -61,6 +62,8 @@ class Writer:
         self.content = Content("")
         self._pieces: list[str] = []
         self._length = 0
+        self.headings: tuple[str, ...] = ()  # These two hold for what is written next.
+        self.origin: Origin = "stated"
 
     def write(self, text: str, end: str = "\n\n") -> Span:
         span = Span(self._length, self._length + len(text))
@@ -68,15 +71,37 @@ class Writer:
         self._length = span.end + len(end)
         return span
 
-    def paragraph(self, text: str, place: Place | Locate, lead: str = "") -> None:
-        """`place` may be a function of the offset in `text`. The judge reads `lead` first."""
-        start = self.write(text).start
+    def paragraph(
+        self, text: str, place: Place | Locate, speaker: str = "", boxes: Boxes = lambda _: ()
+    ) -> None:
+        """`boxes` is a function of a span in `text`, and `place` may be one of an offset."""
+        start, first = self.write(text).start, len(self.content.units)
         block = Block()
         block.prose.copy(text, Span(0, len(text)), shift=start)
         if isinstance(place, Place):
-            add_block(self.content, block, lambda _: place, lead)
+            add_block(self.content, block, lambda _: place)
         else:
-            add_block(self.content, block, lambda offset: place(offset - start), lead)
+            add_block(self.content, block, lambda offset: place(offset - start))
+        self.content.units[first:] = [
+            replace(
+                unit, headings=self.headings, speaker=speaker, origin=self.origin,
+                boxes=boxes(unit.span.shifted(-start)),
+            )
+            for unit in self.content.units[first:]
+        ]  # fmt: skip
+
+    def known_table(self, table: Table, places: list[tuple[Place, tuple[Box, ...]]]) -> None:
+        """A table whose header the reader has found. Each row is given its unit here."""
+        units, rows = self.content.units, list[Row]()
+        self.write(" | ".join(table.header), "\n")
+        for row, (place, boxes) in zip(table.rows, places, strict=True):
+            span = self.write(" | ".join(row.cells).rstrip(" |"), "\n")
+            rows.append(replace(row, unit=len(units)))
+            headings = (*self.headings, *filter(None, [table.title]), *row.headings)
+            for reading in readings(table.header, row.cells):
+                units.append(Unit(span, reading, place, headings, "", boxes, self.origin))
+        self.write("", "\n")
+        self.content.tables.append(replace(table, rows=rows))
 
     def table(
         self,

@@ -7,11 +7,12 @@ from difflib import SequenceMatcher
 
 from dac.evidence.index import Hit
 from dac.findings import Fix, Span
-from dac.judges.exact import figures, names
+from dac.judges.exact import names
 from dac.judges.exact.compare import Match, compare, in_terms_of
 from dac.judges.exact.derived import derive
-from dac.judges.exact.figures import Figure, Number
 from dac.judges.exact.rewrite import correction
+from dac.text import figures
+from dac.text.figures import Figure, Number
 from dac.text.words import spans, terms, words
 
 

@@ -3,9 +3,9 @@
 from decimal import Decimal
 from enum import Enum
 
-from dac.judges.exact.dates import Date
-from dac.judges.exact.figures import Figure, Number
-from dac.judges.exact.units import convert
+from dac.text.dates import Date
+from dac.text.figures import Figure, Number
+from dac.text.units import convert
 
 _ABOUT = Decimal("0.1")
 _COARSE = Decimal("0.15")  # 600 mg does round to 1 g, but nobody would say so.

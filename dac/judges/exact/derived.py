@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
-from dac.judges.exact import figures
 from dac.judges.exact.compare import in_terms_of
-from dac.judges.exact.figures import Number
 from dac.judges.exact.rewrite import grouped, rounded
+from dac.text import figures
+from dac.text.figures import Number
 
 RISE = (
     r"(?:r[io]se[sn]?|rising|gr[eo]w(?:s|n|th|ing)?|increas\w+|up|gain\w*|climb\w+|jump\w+"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from dac.evidence.source import Source
 from dac.findings import Span
-from dac.judges.exact.dates import MONTHS, WEEKDAYS
+from dac.text.dates import MONTHS, WEEKDAYS
 from dac.text.words import NUMBER_WORDS, STOP_WORDS, fold, is_verb, terms
 
 _RUN = re.compile(

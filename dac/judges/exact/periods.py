@@ -2,7 +2,7 @@
 
 import re
 
-from dac.judges.exact.figures import ORDINALS
+from dac.text.figures import ORDINALS
 
 Period = tuple[int, int]  # Year and quarter; 0 for the one that is not given.
 

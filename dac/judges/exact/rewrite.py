@@ -8,8 +8,8 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from dac.findings import Fix, Span
 from dac.judges.exact.compare import in_terms_of
-from dac.judges.exact.dates import MONTHS, WEEKDAYS, Date
-from dac.judges.exact.figures import ORDINALS, Figure, Number, is_entangled
+from dac.text.dates import MONTHS, WEEKDAYS, Date
+from dac.text.figures import ORDINALS, Figure, Number, is_entangled
 from dac.text.words import NUMBER_WORDS
 
 _SPELLED = {value: word for word, value in NUMBER_WORDS.items()}

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 from dac.evidence.index import Hit
 from dac.evidence.source import Source
-from dac.judges.exact import figures, names, periods
+from dac.judges.exact import names, periods
 from dac.judges.exact.names import Name
 from dac.judges.judge import Statement
+from dac.text import figures
 from dac.text.words import terms
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from dac.cache import Cache
 from dac.evidence.index import Hit
 from dac.findings import Stats, Verdict
-from dac.judges.exact.cells import rule_by_table
 from dac.judges.judge import Ruling, Statement
 from dac.judges.local.confidence import calibrate
 from dac.judges.local.hearing import Hearing
 from dac.judges.local.scorer import Scorer
+from dac.judges.tables.cells import rule_by_table
 from dac.settings import Settings
 from dac.worker import Listener
 

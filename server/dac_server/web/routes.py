@@ -90,8 +90,8 @@ class _Api:
 
     async def search(self, request: Request) -> Response:
         query, draft = await self._asked(request)
-        shelf = await self._desk.checker.library.open(draft.state.ready()[0].evidence.sources)
-        hits = await asyncio.to_thread(shelf.index.search, query.words[:500])
+        opened = await self._desk.checker.library.open(draft.state.ready()[0].evidence.sources)
+        hits = await asyncio.to_thread(opened.index.search, query.words[:500])
         found = (p for hit in hits for unit in hit.units[:4] for p in hit.source.passages([unit]))
         return _json([view.passage(passage) for passage in found])
 

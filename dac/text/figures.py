@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import Literal
 
 from dac.findings import Span
-from dac.judges.exact.dates import Date, find_dates
-from dac.judges.exact.units import UNITS
+from dac.text.dates import Date, find_dates
+from dac.text.units import UNITS
 from dac.text.words import NUMBER_WORDS
 
 Kind = Literal["number", "percent", "points", "money", "quantity", "ordinal", "year", "code"]

@@ -9,9 +9,9 @@ from dac.evidence.source import Row
 from dac.findings import Fix, Span
 from dac.judges.exact import periods
 from dac.judges.exact.compare import Match, compare
-from dac.judges.exact.figures import Number
-from dac.judges.exact.mentions import Mentions
 from dac.judges.exact.rewrite import correction, grouped, rounded
+from dac.judges.tables.mentions import Mentions
+from dac.text.figures import Number
 
 FACTORS = {
     "doubled": Decimal(2),

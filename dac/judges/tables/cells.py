@@ -5,10 +5,10 @@ from string import ascii_uppercase
 
 from dac.evidence.index import Hit
 from dac.findings import Verdict
-from dac.judges.exact import tables
 from dac.judges.exact.rewrite import smallest
-from dac.judges.exact.sums import Worked
 from dac.judges.judge import Ruling
+from dac.judges.tables import tables
+from dac.judges.tables.sums import Worked
 
 _SHOWN_ROWS = 12
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 
 from dac.evidence.source import Table
 from dac.findings import Fix, Span
-from dac.judges.exact import mentions, periods
+from dac.judges.exact import periods
 from dac.judges.exact.derived import FALL, RISE
-from dac.judges.exact.mentions import Mentions
-from dac.judges.exact.sums import FACTORS, Sums, Worked
+from dac.judges.tables import mentions
+from dac.judges.tables.mentions import Mentions
+from dac.judges.tables.sums import FACTORS, Sums, Worked
 from dac.text.words import STOP_WORDS, terms, words
 
 _MOST = (

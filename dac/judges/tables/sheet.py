@@ -7,10 +7,10 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from dac.evidence.source import Row, Table
-from dac.judges.exact import figures
-from dac.judges.exact.dates import Date
-from dac.judges.exact.figures import CURRENCIES, SCALES, Number
-from dac.judges.exact.units import UNITS
+from dac.text import figures
+from dac.text.dates import Date
+from dac.text.figures import CURRENCIES, SCALES, Number
+from dac.text.units import UNITS
 from dac.text.words import terms
 
 _SUMMARY = re.compile(

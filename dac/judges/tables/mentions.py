@@ -6,13 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from dac.evidence.source import Row, Table
 from dac.findings import Span
-from dac.judges.exact import figures
 from dac.judges.exact.compare import Match, compare
-from dac.judges.exact.dates import Date
-from dac.judges.exact.figures import Number
 from dac.judges.exact.periods import abbreviated
-from dac.judges.exact.sheet import Sheet, label_terms, sheet_of
-from dac.text import words
+from dac.judges.tables.sheet import Sheet, label_terms, sheet_of
+from dac.text import figures, words
+from dac.text.dates import Date
+from dac.text.figures import Number
 from dac.text.words import terms
 
 _LONGEST_LABEL = 8
