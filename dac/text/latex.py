@@ -197,7 +197,10 @@ class _Parser:
         elif name in ("item", "par"):
             self._block = None
         elif name in syntax.HEADINGS or name == "caption":
+            first = len(self.markup.blocks)
             self._apart("paragraph" if name == "caption" else "heading", arguments[-1:])
+            for block in self.markup.blocks[first:]:
+                block.level = syntax.HEADINGS.index(name) + 1 if block.kind == "heading" else 0
         elif not (inner and self._pointer(node, arguments, inner)):
             if name == "multicolumn" and inner and re.fullmatch(r"[1-9]\d?", inner[0], re.A):
                 self._width = int(inner[0])

@@ -109,6 +109,8 @@ class _Parser:
             self._block, self._kind = None, _KINDS.get(tag, "paragraph")
             if tag == "FootnoteDefinition":
                 self._note = details.lower()
+            elif tag == "Heading":
+                self._current.level = int(details["level"][1:])
             elif tag == "Table":
                 self._markup.grids.append([])
             elif tag in ("TableHead", "TableRow"):

@@ -30,17 +30,27 @@ def parse(text: str) -> Markup:
         line = span.of(text)
         if comment := _COMMENT.match(line):
             markup.comments.append(span)
+        if previous and _RULE.match(line) and _is_title(markup.blocks[-1], previous, line.strip()):
+            markup.blocks[-1].kind = "heading"
+            markup.blocks[-1].level = 1 if "=" in line else 2
         if span.start < body or comment or not line.strip() or _RULE.match(line):
             previous = ""
             continue
         bullet = _BULLET.match(line)
         if bullet or not previous or breaks(previous, line.strip()):
-            markup.blocks.append(Block("heading" if bullet and "#" in bullet[0] else "paragraph"))
+            level = bullet[0].count("#") if bullet else 0
+            markup.blocks.append(Block("heading" if level else "paragraph", level=level))
         prose = markup.blocks[-1].prose
         prose.put(" ", Span(span.start - 1, span.start))
         prose.copy(text, Span(span.start + (bullet.end() if bullet else 0), span.end))
         previous = "" if markup.blocks[-1].kind == "heading" else line.strip()
     return markup
+
+
+def _is_title(block: Block, line: str, rule: str) -> bool:
+    """A line by itself, underlined. Under a sentence, a rule only divides the page."""
+    alone = len(block.prose) <= len(line) + 1
+    return alone and not line.endswith((".", ",", ";")) and len(line) <= max(2 * len(rule), 60)
 
 
 def breaks(line: str, following: str) -> bool:

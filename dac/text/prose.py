@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from array import array
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -76,6 +77,18 @@ class Prose:
         part._starts = self._starts[span.start : span.end]
         part._ends = self._ends[span.start : span.end]
         return part
+
+    def without(self, spans: Iterable[Span]) -> "Prose":
+        """A copy with these stretches cut out, and no space left doubled or at either end."""
+        rest, at, text = Prose(), 0, self.text
+        for start, end in [*sorted(spans), Span(len(text), len(text))]:
+            if at < start:
+                first = start - len(rest._spaced(text[at:start]))
+                rest._starts += self._starts[first:start]
+                rest._ends += self._ends[first:start]
+            at = max(at, end)
+        rest.drop_space()
+        return rest
 
     def _extend(self, text: str, start: int) -> None:
         end = start + len(text)

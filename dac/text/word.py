@@ -161,6 +161,8 @@ class _Parser:
         if style.startswith(("heading", "title", "subtitle", "toc", "bibliography")):
             kind = "heading"
         block = Block("code" if re.search(r"\bcode\b|preformatted", style) else kind)
+        if depth := re.fullmatch(r"heading (\d)|title", style):
+            block.level = int(depth[1] or 1)
         start, texts, placed = self._length, [], []
         for run in _inside(element, *_PARTS):
             texts.append(text := _run_text(run))

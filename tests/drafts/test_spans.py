@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from dac.drafts.draft import read_draft
 from dac.findings import Span
 from dac.text.links import files_named, link_to
+from dac.text.prose import Prose
 
 PLAIN = ["Zq", "Zq rose 77 in May.", " ", " ", "\n", "\n\n", "\r\n", "\r", "\t", "\f", "\u2028"]
 PLAIN += ["😀", "é", "e\u0301", "ﬁ", "\u00ad", "\ud800", "\ue000", "\0", ". ", "- ", "---\n", "# "]
@@ -83,3 +84,27 @@ def test_any_note_or_address_gives_links_with_targets(parts):
     text = "".join(parts)
     links = [*files_named(text, Span(0, 1)), link_to(text, Span(0, 1))]
     assert all(link.target and link.page in (None, 4) for link in links if link)
+
+
+@given(st.text("ab .", max_size=20), st.lists(st.tuples(st.integers(0, 20), st.integers(0, 5))))
+def test_what_is_left_after_cuts_keeps_its_places(text, cuts):
+    prose = Prose()
+    prose.copy(text, Span(0, len(text)))
+    spans = [Span(min(at, len(prose)), min(at + size, len(prose))) for at, size in cuts]
+    kept = [c for n, c in enumerate(prose.text) if not any(a <= n < b for a, b in spans)]
+    rest = prose.without(spans)
+    assert rest.text == " ".join("".join(kept).split())
+    for n, letter in enumerate(rest.text):
+        assert rest.origin(Span(n, n + 1)).of(text)[0] == letter
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "levels"),
+    [
+        ("d.md", "# Pier\n\nIt is long.\n\n### Lamps\n\nCost\n----", [1, 0, 3, 2]),
+        ("d.txt", "Pier\n====\nIt is long.\n-----\n\nLamps\n-----\n\n### Cost", [1, 0, 2, 3]),
+        ("d.tex", r"\section{Pier} It is long. \subsection*{Lamps}", [3, 0, 4]),
+    ],
+)
+def test_headings_know_their_level(name, text, levels):
+    assert [b.level for b in read_draft(Path(name), text).markup.blocks if b.prose] == levels
