@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 import corpus
-from dac.judges.local.models import models_folder
+from dac.models.catalogue import models_folder
 from dac.settings import load_settings
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))

@@ -11,11 +11,11 @@ import time
 from pathlib import Path
 
 import corpus
-from dac.judges.local.checkpoint import LABELS
 from dac.judges.local.hearing import NARROW, WIDE
-from dac.judges.local.install import install
-from dac.judges.local.models import choose
-from dac.judges.local.runtime import Nli
+from dac.models.catalogue import choose
+from dac.models.checkpoint import LABELS
+from dac.models.install import install
+from dac.models.runtime import Nli
 from dac.settings import load_settings
 
 

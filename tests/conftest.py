@@ -5,7 +5,7 @@ from contextlib import aclosing
 import pytest
 from hypothesis import settings as hypothesis
 
-from dac.judges.local.models import models_folder
+from dac.models.catalogue import models_folder
 from dac.settings import load_settings
 from dac.verify.checker import Checker
 from dac.verify.plan import Request

@@ -11,9 +11,9 @@ from dac import DacError, Settings, Verdict
 from dac.cache import Cache
 from dac.errors import JudgeUnavailableError
 from dac.findings import Stats
-from dac.judges.local import scorer as scorer_module
-from dac.judges.local.models import PRESETS, choose
-from dac.judges.local.scorer import Scorer
+from dac.models import scorer as scorer_module
+from dac.models.catalogue import PRESETS, choose
+from dac.models.scorer import Scorer
 from dac.settings import load_settings
 from support import DAC, faults, run, write
 from support.hub import NAME, checkpoint

@@ -46,14 +46,14 @@ def extract_or_die(data, path):
 
 
 def score_or_die(model, threads, premise, claim):
-    from dac.judges.local.scorer import _score
+    from dac.models.scorer import _score
 
     return die() if "poison" in claim else _score(model, threads, premise, claim)
 
 
 def install_and_die(model):
     """Killed with the converted weights half written."""
-    from dac.judges.local import graph, install
+    from dac.models import graph, install
 
     graph._Deberta._residual = die
     install.install(model)

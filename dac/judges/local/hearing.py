@@ -10,7 +10,7 @@ from dac.judges.exact.alignment import Alignment, Swap, align, name_swaps, word_
 from dac.judges.exact.rewrite import smallest
 from dac.judges.judge import NOTHING_FOUND, Ruling, Statement
 from dac.judges.local import guard
-from dac.judges.local.scorer import Scorer, Scores
+from dac.models.scorer import Scorer, Scores
 from dac.text.words import words
 
 # Words of evidence. Most claims are settled by the first, which takes a third of the time.

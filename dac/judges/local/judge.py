@@ -9,8 +9,8 @@ from dac.findings import Stats, Verdict
 from dac.judges.judge import Ruling, Statement
 from dac.judges.local.confidence import calibrate
 from dac.judges.local.hearing import Hearing
-from dac.judges.local.scorer import Scorer
 from dac.judges.tables.cells import rule_by_table
+from dac.models.scorer import Scorer
 from dac.settings import Settings
 from dac.worker import Listener
 

@@ -76,7 +76,7 @@ def _judge(settings: "Settings") -> str:
     from contextlib import aclosing
 
     from dac.findings import Report, Verdict
-    from dac.judges.local.models import choose
+    from dac.models.catalogue import choose
     from dac.verify.checker import Checker
     from dac.verify.plan import Request
 

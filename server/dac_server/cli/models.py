@@ -17,7 +17,7 @@ def register(parent: typer.Typer) -> None:
 def show(context: typer.Context) -> None:
     if context.invoked_subcommand:
         return
-    from dac.judges.local.models import PRESETS, choose, models_folder
+    from dac.models.catalogue import PRESETS, choose, models_folder
     from dac.settings import load_settings
 
     settings = load_settings()
@@ -37,8 +37,8 @@ def download(
     """Download and convert a model, so that checks work offline."""
     import asyncio
 
-    from dac.judges.local.install import install
-    from dac.judges.local.models import choose
+    from dac.models.catalogue import choose
+    from dac.models.install import install
     from dac.settings import load_settings
     from dac.worker import Worker, WorkerError
     from dac_server.cli.progress import Bar

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-from dac.judges.local import int8
-from dac.judges.local.checkpoint import GRAPH, WEIGHTS, WORDS, Config
+from dac.models import int8
+from dac.models.checkpoint import GRAPH, WEIGHTS, WORDS, Config
 
 Array = NDArray[Any]
 Layer = tuple[Array, Array]

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from dac.cache import Cache, digest
 from dac.errors import DacError, JudgeUnavailableError
 from dac.findings import Stats
-from dac.judges.local.install import install, load
-from dac.judges.local.models import Model, choose
+from dac.models.catalogue import Model, choose
+from dac.models.install import install, load
 from dac.settings import Settings
 from dac.worker import Listener, Worker, WorkerError, announce
 
 if TYPE_CHECKING:
-    from dac.judges.local.runtime import Nli
+    from dac.models.runtime import Nli
 
 _SCORE_SECONDS = 300
 

@@ -8,7 +8,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from dac.judges.local.checkpoint import CONFIG, GRAPH, LABELS, TOKENIZER, WORDS, read_config
+from dac.models.checkpoint import CONFIG, GRAPH, LABELS, TOKENIZER, WORDS, read_config
 
 
 class Nli:

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock, Timeout
 
 from dac.errors import DacError, JudgeUnavailableError, cause
-from dac.judges.local.checkpoint import CONFIG, SAFETENSORS, TOKENIZER, read_config
-from dac.judges.local.models import Model
+from dac.models.catalogue import Model
+from dac.models.checkpoint import CONFIG, SAFETENSORS, TOKENIZER, read_config
 from dac.worker import announce
 
 if TYPE_CHECKING:
-    from dac.judges.local.runtime import Nli
+    from dac.models.runtime import Nli
 
 _PREMISE = "The museum opened in 1998 and is closed on Mondays."
 _KNOWN = ["The museum opened in 1998.", "", "The museum is open every day of the week."]
@@ -73,7 +73,7 @@ def _try(model: Model, threads: int = 0) -> "Nli | None":
 
 def _tested(model: Model, folder: Path, threads: int = 0) -> "Nli":
     """Tried at every load, since damaged weights load well enough and then answer wrongly."""
-    from dac.judges.local.runtime import Nli
+    from dac.models.runtime import Nli
 
     nli = Nli(folder, threads)
     for label, claim in enumerate(_KNOWN):
@@ -86,7 +86,7 @@ def _tested(model: Model, folder: Path, threads: int = 0) -> "Nli":
 
 
 def _convert(model: Model, folder: Path) -> None:
-    from dac.judges.local.graph import convert
+    from dac.models.graph import convert
 
     config_path = _fetch(model, CONFIG)
     config = read_config(config_path, model.name)  # Before the large download.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dac.cache import digest
 from dac.evidence.library import stamp
-from dac.judges.local.checkpoint import CONFIG, SAFETENSORS
+from dac.models.checkpoint import CONFIG, SAFETENSORS
 from dac.settings import Settings
 
 GRAPH_VERSION = 1  # Raise it when conversion changes: models and scores are then made anew.

@@ -1,0 +1,1 @@
+"""Models on this machine: getting them, converting them, and scoring text with them."""
