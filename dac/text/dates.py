@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dac.findings import Span
 
@@ -33,6 +33,14 @@ _SPELLINGS = [
         (rf"(?P<weekday>{'|'.join(WEEKDAYS)})", 0),
     )
 ]
+_TO = r"(?: ?[-–] ?| and | to | through )(?P<last>3[01]|[12]\d|[1-9])(?:st|nd|rd|th)?"
+_RANGES = [
+    re.compile(rf"(?<![\w$€£.]){pattern}(?:,? {_YEAR})?(?![\w%]|[,.]\d)")
+    for pattern in (
+        rf"{_MONTH} {_DAY}(?=[-–]| [-–]|.{{4,12}}, \d{{4}}){_TO}",
+        rf"{_DAY}{_TO} {_MONTH}",
+    )
+]
 _HINT = re.compile(rf"{'|'.join(m[:3] for m in MONTHS)}|day|\d[-/.]\d+[-/.]\d", re.I)
 FIELDS = ("year", "month", "day", "weekday")
 
@@ -58,13 +66,30 @@ class Date:
 
 
 def find_dates(text: str) -> Iterator[Date]:
+    if not _HINT.search(text):
+        return
     taken: list[Span] = []
-    for spelling in _SPELLINGS if _HINT.search(text) else []:
+    for match in (match for spelling in _RANGES for match in spelling.finditer(text)):
+        span = Span(*match.span())
+        if int(match["day"]) < int(match["last"]) and not any(map(span.overlaps, taken)):
+            taken.append(span)
+            yield from _ends(match)
+    for spelling in _SPELLINGS:
         for match in spelling.finditer(text):
             span = Span(*match.span())
             if not any(map(span.overlaps, taken)) and (date := _read(match, span)):
                 taken.append(span)
                 yield date
+
+
+def _ends(match: re.Match[str]) -> Iterator[Date]:
+    """Both days of "Oct. 28-29, 2025", each with the month and the year."""
+    first = Span(match.start(), max(match.end("day"), match.end("suffix")))
+    for span, day in ((first, "day"), (Span(match.start("last"), match.end()), "last")):
+        if date := _read(match, span):
+            places = dict(date.places) | ({"day": Span(*match.span(day))} if day == "last" else {})
+            inside = tuple(item for item in places.items() if span.contains(item[1]))
+            yield replace(date, text=span.of(match.string), day=int(match[day]), places=inside)
 
 
 def _read(match: re.Match[str], span: Span) -> Date | None:

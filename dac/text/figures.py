@@ -1,39 +1,27 @@
 """The numbers and dates in a text."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
 from dac.findings import Span
 from dac.text.dates import Date, find_dates
-from dac.text.units import UNITS
+from dac.text.units import CENTS, CURRENCIES, SCALES, UNITS
 from dac.text.words import NUMBER_WORDS
 
-Kind = Literal["number", "percent", "points", "money", "quantity", "ordinal", "year", "code"]
+Kind = Literal[
+    "number", "percent", "points", "money", "quantity", "ordinal", "year", "code", "ratio"
+]
 Hedge = Literal["", "about", "nearly", "above", "below", "at least", "at most", "up to"]
 
-SCALES = {
-    **dict.fromkeys(["thousand", "k", "K"], 3),
-    **dict.fromkeys(["million", "m", "M", "mn", "mm", "MM"], 6),
-    **dict.fromkeys(["billion", "b", "B", "bn"], 9),
-    **dict.fromkeys(["trillion", "tn", "T"], 12),
-    "hundred": 2,
-}
-CURRENCIES = {
-    **dict.fromkeys(["$", "US$", "USD", "dollars", "dollar"], "$"),
-    **dict.fromkeys(["€", "EUR", "euros", "euro"], "€"),
-    **dict.fromkeys(["£", "GBP"], "£"),
-    **dict.fromkeys(["¥", "JPY", "yen"], "¥"),
-    **dict.fromkeys(["₹", "INR", "rupees"], "₹"),
-    **{code: code for code in ("CHF", "CAD", "AUD", "CNY", "A$", "C$")},
-}
 _HEDGES: dict[str, Hedge] = {
     **dict.fromkeys(["about", "around", "roughly", "approximately", "some", "~", "≈"], "about"),
-    **dict.fromkeys(["an estimated", "close to", "circa", "approx."], "about"),
-    **dict.fromkeys(["nearly", "almost", "just under"], "nearly"),
+    **dict.fromkeys(["an estimated", "close to", "circa", "approx.", "barely"], "about"),
+    **dict.fromkeys(["nearly", "almost", "just under", "just shy of", "just short of"], "nearly"),
     **dict.fromkeys(["more than", "over", "above", "just over", "in excess of", ">"], "above"),
     **dict.fromkeys(["greater than", "higher than", "well over", "upwards of"], "above"),
     **dict.fromkeys(["less than", "fewer than", "under", "below", "lower than", "<"], "below"),
@@ -43,6 +31,7 @@ _HEDGES: dict[str, Hedge] = {
 }
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _PARTS = {"half": 2, "quarter": 4} | {word: n for n, word in enumerate(ORDINALS[2:], 3)}
+_FACTORS = {"twi": "2", "dou": "2", "tri": "3", "tre": "3", "qua": "4", "hal": "0.5"}
 
 
 def _any(words: Iterable[str]) -> str:
@@ -52,29 +41,49 @@ def _any(words: Iterable[str]) -> str:
 _SMALL = _any([word for word, n in NUMBER_WORDS.items() if 0 < n < 10])
 _TENS = _any(word for word, n in NUMBER_WORDS.items() if n >= 20)
 _BELOW_100 = rf"(?:(?:{_TENS})[- ](?:{_SMALL})|{_any(NUMBER_WORDS)})"
+_POINT = r"(?:\ of)?(?:\ an?)?[ -](?:percentage[ -])?point\b"
+# "The first half of the year" and "the last three quarters of 2023" are no shares.
+_NOT_A_PERIOD = "".join(
+    rf"(?<!{word}[ -])" for word in "[Ff]irst [Ss]econd last latter past next back".split()
+)
+_ENDS_A_SHARE = r"(?=[,.;)]|$|\ (?:more|less|\w+er|\w+ed|were|was|had|have|are|said|in|to|since)\b)"
+_MIXED = r"(?:\d{1,3}\ ?)?[¼½¾⅛⅜⅝⅞] | (?:\d{1,3}[- ])?[1357][/⁄][248](?=\ (?:per\ ?cent|to\ \d)|%)"
 _FIGURE = re.compile(
     rf"""(?<![\w.])(?:(?P<hedge>(?i:{_any(_HEDGES)}))(?:\ |(?<=\W)))?
     (?P<core>
-      (?P<fraction>(?i:(?P<count>an?|{_SMALL})[- ](?P<part>{_any(_PARTS)})s?(?=\ of\b)
-        | half(?=\ (?:of|the|an?)\b)
-        | (?P<some>{_SMALL})\ (?:in|out\ of)\ (?P<all>{_BELOW_100})(?=\ )))
-    | (?P<code>\d{{1,9}}(?::\d\d){{1,2}} | \d{{1,9}}(?:\.\d{{1,9}}){{2,9}} | \d{{1,9}}/\d{{1,9}})
+      (?P<factor>(?i:twice | (?:doubl|tripl|trebl|quadrupl|halv)(?:ed|ing)(?!\ (?:down|as)\b)
+        | (?:double|triple|treble)(?=\ (?:the|that|those|its|their|what)\b) | half(?=\ as\b)))
+    | {_NOT_A_PERIOD}(?P<fraction>(?i:
+        (?P<count>an?|{_SMALL})[- ](?P<part>{_any(_PARTS)})s?
+          (?:(?=\ of\b|{_POINT}) | (?<=thirds|fifths|tenths|-third|-fifth|-tenth)
+            | (?<=-quarters) | (?<=-quarter) | (?(hedge)|(?<=by\ a\ third)){_ENDS_A_SHARE})
+        | (?<!and\ a\ )half(?!\ a\ (?:[mb]illion|trillion|dozen))
+          (?(hedge)(?!-)|(?:(?=\ (?:of|the|an?|its|their|all)\b|{_POINT})|(?<=by\ half)))
+        | quarter(?={_POINT})
+        | (?P<some>{_SMALL}|[1-9](?=\ in\ ))[- ](?:in|out\ of)(?:\ every)?[- ]
+          (?P<all>{_BELOW_100}|[1-9]\d?|10{{2,3}}|10{{0,2}},000)(?![,.]?\d|[%-]|\ per\ ?cent)))
+    | (?P<code>\d{{1,9}}(?::\d\d){{1,2}} | \d{{1,9}}(?:\.\d{{1,9}}){{2,9}}
+        | (?!{_MIXED})\d{{1,9}}/\d{{1,9}})
     | (?P<rank>\d{{1,6}})(?:st|nd|rd|th) | (?P<ranked>(?i:{_any(ORDINALS)}))
     | (?P<open>\((?=[$€£]?\d[\d,.]*%?\)$)(?<!.\())?(?P<minus>(?<![\d%]\ )[-−](?=[$€£]?\d))?
       (?:(?P<currency>{_any([c for c in CURRENCIES if not c.islower()])})\ ?)?
-      (?:(?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,8}}(?:\.\d{{1,12}})?(?!\d)
+      (?:(?P<mixed>{_MIXED}) | (?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,8}}(?:\.\d{{1,12}})?(?!\d)
           | \d{{1,24}}(?:\.\d{{1,12}})?(?!\d) | (?<![\w.])\.\d{{1,12}})
-        | (?P<words>(?i:(?:{_SMALL})\ hundred\ (?:and\ )?{_BELOW_100} | {_BELOW_100}
-            | a(?=\ (?:hundred|thousand|million|billion)\b) | a\ dozen))\b)
-      (?:[ -]?(?P<scale>(?i:hundred|thousand|[mb]illion|trillion)|bn|mn|tn
+        | (?P<words>(?i:(?:{_SMALL})\ dozen | (?:{_SMALL})\ hundred\ (?:and\ )?{_BELOW_100}
+            | {_BELOW_100} | a(?=\ (?:hundred|thousand|million|billion)\b) | a\ dozen
+            | half\ a(?:\ dozen|(?=\ (?:[mb]illion|trillion)))))(?:\b|(?=fold)))
+      (?:[ -]?(?P<scale>(?i:hundred|thousand|[mb]illion|trillion|lakh|crore)|[bmt]l?n
           | (?(currency)(?:mm|MM|[kKmMbBT])|(?<=\d)[kM]))\b)?
-      (?:[ -]?(?:(?P<points>percentage\ points?|pp)\b | (?P<percent>%|per\ ?cent\b|pct\b)
+      (?:[ -]?(?:(?P<points>percentage[ -]points?|pp|ppts?|(?P<basis>basis[ -]points?|bps))\b
+          | (?P<percent>%|per\ ?cent\b|pct\b) | (?P<cents>{_any(CENTS)})
+          | (?P<times>fold|[x×](?!\ ?\d)|times(?=\ (?:as|the|that|those|its|their|more|\w+er)\b))
           | (?P<money>{_any(CURRENCIES)})(?![\w]) | (?P<unit>{_any(UNITS)})(?![\w/²])))?
       (?(open)\))
     )(?![\w])""",
     re.X,
 )
 _OF_A_UNIT = re.compile(rf"(?: of)? an? ({_any(UNITS)})\b")
+_OF_A_POINT = re.compile(_POINT)
 
 
 @dataclass(frozen=True)
@@ -101,7 +110,8 @@ def find(text: str) -> tuple[Figure, ...]:
     letters = list(text)
     for date in dates:
         letters[date.span.start : date.span.end] = "\0" * len(date.text)
-    return tuple(sorted([*dates, *_numbers("".join(letters))], key=lambda figure: figure.span))
+    found = _with_ranges(text, list(_numbers("".join(letters))))
+    return tuple(sorted([*dates, *found], key=lambda figure: figure.span))
 
 
 def numbers(text: str) -> list[Number]:
@@ -150,8 +160,14 @@ def _numbers(text: str) -> Iterator[Number]:
         if match["fraction"] and (measure := _OF_A_UNIT.match(text, core.end)):  # Half an hour.
             kind, value, step, unit = "quantity", value / 100, step / 100, UNITS[measure[1]]
             core, whole = Span(core.start, measure.end()), Span(whole.start, measure.end())
-        group = "digits" if match["digits"] else "words" if match["words"] else "core"
+        elif match["fraction"] and (point := _OF_A_POINT.match(text, core.end)):
+            kind, value, step = "points", value / 100, step / 100
+            core, whole = Span(core.start, point.end()), Span(whole.start, point.end())
+        group = next(name for name in ("digits", "words", "mixed", "core") if match[name])
         hedge = _HEDGES[match["hedge"].lower()] if match["hedge"] else ""
+        if match["factor"] and match["factor"].lower().startswith("halv") and hedge == "above":
+            hedge = "below"  # What has more than halved is less than half.
+        loose = (match["fraction"] and kind != "points") or match["factor"]
         yield Number(
             kind,
             core.of(text),
@@ -159,7 +175,7 @@ def _numbers(text: str) -> Iterator[Number]:
             value,
             step,
             unit,
-            hedge or ("about" if match["fraction"] else ""),
+            hedge or ("about" if loose else ""),
             whole,
             core if group == "core" else Span(*match.span(group)),
             _scale(match),
@@ -167,18 +183,42 @@ def _numbers(text: str) -> Iterator[Number]:
         )
 
 
+def _with_ranges(text: str, found: list[Number]) -> list[Number]:
+    """In "4 to 5 percent" and "$5-6 million", the unit and scale hold for both ends."""
+    for n in range(len(found) - 1):
+        low, high = found[n : n + 2]
+        joint = text[low.span.end : high.span.start].strip()
+        between = joint == "and" and text[: low.span.start].lower().endswith("between ")
+        if not (between or joint in ("-", "–", "to")) or low.digits.end != low.span.end:
+            continue
+        if low.kind == "money" and high.kind == "number":
+            found[n + 1] = high = replace(high, kind="money", unit=low.unit)
+        alike = low.kind in ("number", high.kind) and high.kind not in ("year", "ordinal", "code")
+        # "From 900 to 1.2 million" starts at 900.
+        if alike and (not high.scale or low.value.scaleb(high.scale) <= high.value):
+            value, step = low.value.scaleb(high.scale), low.step.scaleb(high.scale)
+            found[n] = replace(
+                low, kind=high.kind, unit=high.unit, value=value, step=step, scale=high.scale
+            )
+    return found
+
+
 def _scale(match: re.Match[str]) -> int:
+    if match["basis"] or match["cents"]:
+        return -2
     return SCALES.get(match["scale"]) or SCALES.get((match["scale"] or "").lower(), 0)
 
 
 def _read(match: re.Match[str]) -> tuple[Kind, Decimal, Decimal, str]:
     one = Decimal(1)
+    if match["factor"]:
+        return "ratio", Decimal(_FACTORS[match["factor"][:3].lower()]), Decimal("0.1"), ""
     if match["fraction"]:
-        count = NUMBER_WORDS.get((match["count"] or match["some"] or "").lower(), 1)
-        parts = (
-            _spelled(match["all"]) if match["all"] else _PARTS[(match["part"] or "half").lower()]
-        )
-        return "percent", Decimal(100 * count) / max(parts, 1), one, ""
+        count = _spelled(match["count"] or match["some"] or "one") or 1
+        part = (match["part"] or match["fraction"]).lower()
+        parts = _spelled(match["all"]) if match["all"] else _PARTS[part]
+        share = 100 * count / max(parts, 1)
+        return "percent", share, min(one, one.scaleb(share.adjusted() - 1)), ""
     if match["code"]:
         return (
             "code",
@@ -193,8 +233,8 @@ def _read(match: re.Match[str]) -> tuple[Kind, Decimal, Decimal, str]:
             one,
             "",
         )
-    written = Decimal(
-        match["digits"].replace(",", "") if match["digits"] else _spelled(match["words"])
+    written = (
+        _mixed(match["mixed"]) if match["mixed"] else _spelled(match["digits"] or match["words"])
     )
     if match["minus"] or match["open"]:
         written = -written
@@ -202,6 +242,10 @@ def _read(match: re.Match[str]) -> tuple[Kind, Decimal, Decimal, str]:
     value = written.scaleb(_scale(match))
     if match["percent"] or match["points"]:
         return "percent" if match["percent"] else "points", value, step, ""
+    if match["times"]:
+        return "ratio", value, step, ""
+    if match["cents"]:
+        return "money", value, step, CENTS[match["cents"]]
     if currency := match["currency"] or match["money"]:
         return "money", value, step, CURRENCIES[currency]
     if match["unit"]:
@@ -210,9 +254,18 @@ def _read(match: re.Match[str]) -> tuple[Kind, Decimal, Decimal, str]:
     return "year" if year else "number", value, step, ""
 
 
-def _spelled(words: str) -> int:
+def _spelled(words: str) -> Decimal:
+    if not words[0].isalpha():
+        return Decimal(words.replace(",", ""))
     total = 0
     for word in re.findall(r"[a-z]+", words.lower()):
         times = {"hundred": 100, "dozen": 12}.get(word)
         total = total * times if times else total + NUMBER_WORDS.get(word, word == "a")
-    return total
+    return Decimal(total) / (2 if words.lower().startswith("half") else 1)
+
+
+def _mixed(text: str) -> Decimal:
+    """Such as 4¼ or 4-1/4."""
+    spaced = unicodedata.normalize("NFKC", re.sub(r"(?=[¼-¾⅛-⅞])", " ", text))
+    *whole, above, below = map(Decimal, re.findall(r"\d+", spaced))
+    return sum(whole, above / below)

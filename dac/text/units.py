@@ -1,9 +1,27 @@
-"""Units of measure, as writers spell them and as pint converts them."""
+"""Scales, currencies and units of measure, as writers spell them and as pint converts them."""
 
 from decimal import Decimal
 from functools import cache
 from typing import Any
 
+SCALES = {
+    **dict.fromkeys(["thousand", "k", "K"], 3),
+    **dict.fromkeys(["million", "m", "M", "mn", "mln", "mm", "MM"], 6),
+    **dict.fromkeys(["billion", "b", "B", "bn", "bln"], 9),
+    **dict.fromkeys(["trillion", "tn", "tln", "T"], 12),
+    "hundred": 2,
+    "lakh": 5,
+    "crore": 7,
+}
+# The first spelling of each stands for the others.
+_CURRENCIES = """$ US$ USD dollars dollar, € EUR euros euro, £ GBP, ¥ JPY yen, ₹ INR Rs Rs. rupees,
+    CHF SFr francs, CAD C$ CA$, AUD A$ AU$, NZD NZ$, HKD HK$, SGD S$, TWD NT$, BRL R$ reais,
+    CNY RMB yuan renminbi, KRW ₩, RUB ₽ roubles rubles, TRY ₺ lira, NGN ₦ naira, ILS ₪ shekels,
+    ZAR rand, PLN zloty, SEK kronor, NOK, DKK, MXN, AED, SAR, IDR rupiah, THB baht, MYR ringgit"""
+CURRENCIES = {
+    spelling: group.split()[0] for group in _CURRENCIES.split(",") for spelling in group.split()
+}
+CENTS = {"cents": "$", "cent": "$", "¢": "$", "pence": "£"}
 _SPELLINGS = {
     "microgram": "µg μg mcg microgram",
     "milligram": "mg milligram",

@@ -179,3 +179,40 @@ def test_an_error_is_not_explained_away(claimed, given):
 def test_a_fix_reads_well_or_is_not_offered(claim, given, mended):
     fixes = [correction(claim, figure, one(given)) for figure in figures.find(claim)]
     assert {fix and fix.apply(claim) for fix in fixes} == {mended}
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("Sales more than doubled.", ["above 2 ratio"]),
+        ("Sales more than halved.", ["below 0.5 ratio"]),
+        ("It is twice the size, or half as dear.", ["about 2 ratio", "about 0.5 ratio"]),
+        ("A seventeenfold rise, then a 3-fold one", ["17 ratio", "3 ratio"]),
+        ("It is three times as big, and won three times.", ["3 ratio", "3 number"]),
+        ("A double-blind trial doubled down in the first half of the year.", ["1 ordinal"]),
+        ("Nearly half agreed, and two-thirds left.", ["nearly 50 percent", "about 66.67 percent"]),
+        ("It fell by a third, to about a fifth.", ["about 33.33 percent", "about 20 percent"]),
+        ("It pays $5 a quarter.", ["5 money"]),
+        ("It is one in nine.", ["about 11.11 percent"]),
+        ("Seven in 10 stay and 1 in 1,000 dies.", ["about 70 percent", "about 0.1 percent"]),
+        ("It had 5 in 2019.", ["5 number", "2019 year"]),
+        ("half a million, two dozen", ["5e+05 number", "24 number"]),
+        ("25 basis points, a quarter-point cut", ["0.25 points", "0.25 points"]),
+        ("half a percentage point or 1/4 percentage point", ["0.5 points", "0.25 points"]),
+        ("4 to 4-1/4 percent, or 4½%", ["4 percent", "4.25 percent", "4.5 percent"]),
+        ("$5-6bn", ["5e+09 money", "6e+09 money"]),
+        ("from 900 to 1.2 million", ["900 number", "1.2e+06 number"]),
+        ("16 cents, 7.30 francs, HK$4", ["0.16 money", "7.3 money", "4 money"]),
+    ],
+)
+def test_how_writers_put_figures(text, read):
+    found = [f"{n.hedge} {float(n.value):.4g} {n.kind}".strip() for n in figures.numbers(text)]
+    assert found == read
+
+
+@pytest.mark.parametrize("text", ["Oct. 28-29, 2025", "28–29 October 2025", "28 and 29 Oct 2025"])
+def test_both_ends_of_a_range_of_days_are_dates(text):
+    assert [(d.year, d.month, d.day) for d in figures.find(text)] == [
+        (2025, 10, 28),
+        (2025, 10, 29),
+    ]

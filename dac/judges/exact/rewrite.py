@@ -71,6 +71,8 @@ def _number(claimed: Number, given: Number) -> str:
     plural = claimed.kind == "quantity" and 1 in (value, claimed.value) and len(claimed.unit) > 2
     if claimed.scale == 2 or (plural and re.search(r"[a-z]{3}$", claimed.text)):
         return given.text
+    if claimed.kind == "ratio" and (claimed.digits == claimed.span or given.digits == given.span):
+        return ""  # "Doubled" and "three times" do not fit the same sentence.
     if claimed.kind == "ordinal":
         return (
             ORDINALS[int(value) - 1] if claimed.worded and 0 < value <= 10 else _ordinal(int(value))
@@ -119,6 +121,8 @@ def _date(claimed: Date, given: Figure) -> str:
     fields = claimed.fields | {k: v for k, v in theirs.items() if k in claimed.fields}
     if fields.get("day", 1) > monthrange(fields.get("year", 2000), fields.get("month", 1))[1]:
         return ""
+    if any(fields[name] != claimed.fields[name] for name in fields.keys() - dict(claimed.places)):
+        return ""  # The other end of its range holds what is wrong.
     text = claimed.text
     for name, place in sorted(claimed.places, key=lambda item: item[1], reverse=True):
         at = place.shifted(-claimed.span.start)

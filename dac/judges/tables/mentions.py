@@ -86,6 +86,7 @@ def read(claim: str, table: Table) -> Mentions:
         when = re.search(r"\b(?:[Ii]n|since|from|of|and|to) $", claim[: figure.span.start])
         if (
             taken
+            or figure.kind == "ratio"
             or figure.text in periods
             or (figure.kind == "year" and (when or not found.columns))
         ):

@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 from dac.evidence.source import Row, Table
 from dac.text import figures
 from dac.text.dates import Date
-from dac.text.figures import CURRENCIES, SCALES, Number
-from dac.text.units import UNITS
+from dac.text.figures import Number
+from dac.text.units import CURRENCIES, SCALES, UNITS
 from dac.text.words import terms
 
 _SUMMARY = re.compile(
