@@ -4,9 +4,10 @@ import os
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 
-from dac.drafts import front_matter
+from dac.drafts import cells, front_matter
 from dac.drafts.claims import Claim, divide, is_off
 from dac.errors import DacError
 from dac.findings import Problem, Skipped, Span
@@ -45,7 +46,10 @@ class Draft:
 
     @cached_property
     def _divided(self) -> tuple[list[Claim], list[Skipped]]:
-        return divide(self.path, self.markup.blocks, self.switched_off)
+        values, labels, rest = cells.divide(self.path, self.markup, self.switched_off)
+        claims, skipped = divide(self.path, rest, self.switched_off)
+        by_place = attrgetter("span")
+        return sorted(claims + values, key=by_place), sorted(skipped + labels, key=by_place)
 
     @property
     def claims(self) -> list[Claim]:

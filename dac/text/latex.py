@@ -12,7 +12,7 @@ from pylatexenc import latexwalker as tex
 from dac.findings import Span
 from dac.text import latex_syntax as syntax
 from dac.text.links import cited_in_note, link_to, page_in
-from dac.text.prose import Block, Grid, Link, Markup, raised
+from dac.text.prose import Block, Cell, Link, Markup, Row, Table, raised
 
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n\s*")
 _SIGN = re.compile("|".join(re.escape(s) + r"(?![a-z])" * s[-1].isalpha() for s in syntax.SIGNS))
@@ -48,8 +48,9 @@ class _Parser:
         self._kind: Any = "paragraph"
         self._done = 0  # The text up to here was read as the arguments of a macro.
         self._defining: str | None = None
-        self._grid: Grid = []
-        self._width = 1  # Of the current cell.
+        self._table = Table()
+        self._cell = Cell()
+        self._caption: Block | None = None  # The last one met.
 
     @property
     def _current(self) -> Block:
@@ -57,6 +58,8 @@ class _Parser:
             self._block = Block(self._kind)
             if not self._preamble:
                 self.markup.blocks.append(self._block)
+            if self._kind == "cell":
+                self._cell.blocks.append(self._block)
         return self._block
 
     def walk(self, nodes: Iterable[Any]) -> None:
@@ -157,31 +160,39 @@ class _Parser:
             self._apart("paragraph", children)
             self._preamble = True
         elif name in syntax.TABLES and children and self._kind == "cell":
+            self._block = self._current
             self._kind = "paragraph"  # A table in a cell only breaks its lines.
             self.walk(children)
             self._kind = "cell"
         elif name in syntax.TABLES and children and not self._preamble:
-            outer = self._kind, self._grid
-            self._kind, self._block = "cell", None
-            self._grid = [(Span(children[0].pos, children[0].pos), [])]
+            outer = self._kind, self._table, self._cell
+            self._kind, self._block, self._cell = "cell", None, Cell()
+            self._table = Table([Row(Span(children[0].pos, children[0].pos))])
             self.walk(children)
             self._end_row(Span(_span(children[-1]).end, _span(node).end))
-            self.markup.grids.append(self._grid[:-1])
-            self._kind, self._grid = outer
+            self._table.rows.pop()
+            self.markup.tables.append(self._table)
+            self._kind, self._table, self._cell = outer
         else:
+            first, before = len(self.markup.tables), self._caption
             self._apart("paragraph", children)
+            for table in self.markup.tables[first:] if self._caption is not before else []:
+                table.caption = table.caption or self._caption
 
     def _end_cell(self) -> None:
-        self._grid[-1][1].extend([self._current.prose.text.strip(), *[""] * (self._width - 1)])
-        self._block, self._width = None, 1
+        self._table.rows[-1].cells.append(self._cell)
+        self._block, self._cell = None, Cell()
 
     def _end_row(self, ending: Span) -> None:
         self._end_cell()
-        (start, _), cells = self._grid.pop()
+        rows = self._table.rows
+        start = rows[-1].span.start
         raw = self._text[start : ending.start].rstrip()
         bare = re.sub(r"^(?:\s|\\(?:hline|[a-z]+rule))*", "", raw)
-        self._grid.append((Span(start + len(raw) - len(bare), start + len(raw)), cells))
-        self._grid.append((Span(ending.end, ending.end), []))
+        rows[-1].span = Span(start + len(raw) - len(bare), start + len(raw))
+        if r"\midrule" in raw and not self._table.header:
+            self._table.header = len(rows) - 1
+        rows.append(Row(Span(ending.end, ending.end)))
 
     def _macro(self, node: Any) -> None:
         name, span = node.macroname, _span(node)
@@ -201,9 +212,11 @@ class _Parser:
             self._apart("paragraph" if name == "caption" else "heading", arguments[-1:])
             for block in self.markup.blocks[first:]:
                 block.level = syntax.HEADINGS.index(name) + 1 if block.kind == "heading" else 0
+                if name == "caption":
+                    self._caption = self._table.caption = block
         elif not (inner and self._pointer(node, arguments, inner)):
             if name == "multicolumn" and inner and re.fullmatch(r"[1-9]\d?", inner[0], re.A):
-                self._width = int(inner[0])
+                self._cell.width = int(inner[0])
             if (reading := self._reading(node, arguments, inner)) is None:
                 self._wrapped(node, arguments[-1:])
             else:

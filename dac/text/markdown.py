@@ -15,7 +15,7 @@ from dac.findings import Span
 from dac.text import dialects
 from dac.text.links import cited_in_note, link_to, page_in
 from dac.text.plain import front_matter
-from dac.text.prose import Block, Link, Markup, raised
+from dac.text.prose import Block, Cell, Link, Markup, Row, Table, raised
 
 _OPTIONS = (
     Options.ENABLE_TABLES
@@ -112,10 +112,10 @@ class _Parser:
             elif tag == "Heading":
                 self._current.level = int(details["level"][1:])
             elif tag == "Table":
-                self._markup.grids.append([])
+                self._markup.tables.append(Table(header=1))
             elif tag in ("TableHead", "TableRow"):
                 end = span.start + len(span.of(self._text).rstrip())
-                self._markup.grids[-1].append((Span(span.start, end), []))
+                self._markup.tables[-1].rows.append(Row(Span(span.start, end)))
             elif tag == "HtmlBlock":
                 self._html(span)
 
@@ -133,7 +133,7 @@ class _Parser:
                 block.links.append((block.since(start), replace(link, page=page)))
         else:
             if tag == "TableCell":
-                self._markup.grids[-1][-1][1].append(self._current.prose.text.strip())
+                self._markup.tables[-1].rows[-1].cells.append(Cell([self._current]))
             elif tag == "FootnoteDefinition":
                 self._note = None
             self._block, self._kind, self._raised = None, "paragraph", False

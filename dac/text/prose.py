@@ -141,7 +141,46 @@ class Block:
         self.links.append((self.since(len(self.prose)), link))
 
 
-Grid = list[tuple[Span, list[str]]]  # A table: where each row stands, and its cells.
+@dataclass
+class Cell:
+    blocks: list[Block] = field(default_factory=list)
+    width: int = 1
+    merged: bool = False  # With the cell above it.
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, (block.prose.text.strip() for block in self.blocks)))
+
+
+@dataclass
+class Row:
+    span: Span
+    cells: list[Cell] = field(default_factory=list)
+
+
+Grid = list[tuple[Span, list[str]]]  # A table's text: where each row stands, and its cells.
+
+
+@dataclass
+class Table:
+    rows: list[Row] = field(default_factory=list)
+    header: int = 0  # How many rows the file marks as the header.
+    caption: Block | None = None  # Only where the file ties one to the table.
+
+    @property
+    def grid(self) -> Grid:
+        grid: Grid = []
+        for row in self.rows:
+            texts: list[str] = []
+            for cell in row.cells:
+                text = cell.text
+                if not text and cell.merged and grid:
+                    # A label holds for each row that it spans, but a figure must count once.
+                    above = "".join(grid[-1][1][len(texts) : len(texts) + 1])
+                    text = above if above[:1].isalpha() else ""
+                texts += [text, *[""] * (cell.width - 1)]
+            grid.append((row.span, texts))
+        return grid
 
 
 @dataclass
@@ -149,7 +188,7 @@ class Markup:
     """What one file holds, whatever its format."""
 
     blocks: list[Block] = field(default_factory=list)
-    grids: list[Grid] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
     comments: list[Span] = field(default_factory=list)
     front_matter: Span | None = None
     evidence: list[Link] = field(default_factory=list)
@@ -158,3 +197,7 @@ class Markup:
     preambles: list[Link] = field(default_factory=list)  # Files taken in before the text starts.
     macros: dict[str, str] = field(default_factory=dict)  # What each one defined here prints.
     undefined: set[str] = field(default_factory=set)  # Macros used here, and not defined here.
+
+    @property
+    def grids(self) -> list[Grid]:
+        return [table.grid for table in self.tables]

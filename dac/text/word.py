@@ -14,7 +14,7 @@ from dac.errors import DacError, cause
 from dac.findings import Span
 from dac.text.files import SOURCE_LIMIT, office_file, refuse_past
 from dac.text.links import cited_in_note, files_named, link_to
-from dac.text.prose import Block, Link, Markup, raised
+from dac.text.prose import Block, Cell, Link, Markup, Row, Table, raised
 
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _GONE = {qn("w:del"), qn("w:moveFrom"), _FALLBACK}
@@ -141,20 +141,17 @@ class _Parser:
             else:
                 self._open.pop(child.get(qn("w:id")), None)
 
-    def _table(self, table: Any) -> None:
-        grid: list[tuple[Span, list[str]]] = []
-        for row in _inside(table, qn("w:tr")):
-            start, cells = self._length, list[str]()
+    def _table(self, element: Any) -> None:
+        table, blocks = Table(), self._file.markup.blocks
+        for row in _inside(element, qn("w:tr")):
+            start, cells = self._length, []
             for cell in _inside(row, qn("w:tc")):
+                first = len(blocks)
                 self._container(cell, "cell")
-                text = _text(cell)
-                if not text and cell.vMerge == "continue" and grid:
-                    # A label holds for each row that it spans, but a figure must count once.
-                    above = "".join(grid[-1][1][len(cells) : len(cells) + 1])
-                    text = above if above[:1].isalpha() else ""
-                cells += [text, *[""] * (min(cell.grid_span, 63) - 1)]
-            grid.append((Span(start, max(start, self._length - 2)), cells))
-        self._file.markup.grids.append(grid)
+                merged = cell.vMerge == "continue"
+                cells.append(Cell(blocks[first:], min(cell.grid_span, 63), merged))
+            table.rows.append(Row(Span(start, max(start, self._length - 2)), cells))
+        self._file.markup.tables.append(table)
 
     def _paragraph(self, element: Any, kind: Any, part: Any) -> Paragraph | None:
         style = self._styles.get(element.style, "")
