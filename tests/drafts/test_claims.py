@@ -20,7 +20,8 @@ from support.documents import claims
     ],
 )
 def test_sentences_split_as_a_reader_would(marked, name):
-    assert claims(marked.replace("|", ""), name) == marked.split(" |")
+    draft = read_draft(Path(name), marked.replace("|", ""))
+    assert [claim.span.of(draft.text) for claim in draft.claims] == marked.split(" |")
 
 
 @pytest.mark.parametrize("name", ["draft.md", "draft.txt"])
@@ -78,3 +79,43 @@ def test_checking_can_be_turned_off_and_on(name, comment):
 def test_a_pronoun_leans_on_the_sentence_with_the_name():
     draft = read_draft(Path("d.md"), "Ruiz led it. She left in May. She came back. Costs fell 3%.")
     assert [claim.context for claim in draft.claims] == ["", "Ruiz led it.", "Ruiz led it.", ""]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The study enrolled 99 people.",
+        "Most of them were nurses.",
+        "Costs also fell in May.",
+        "By June that figure had doubled.",
+        "In the end they left.",
+    ],
+)
+def test_a_sentence_that_points_back_is_given_the_one_before(text):
+    draft = read_draft(Path("d.md"), f"Sales rose. Ruiz led a trial [3]. {text}")
+    assert draft.claims[-1].context == "Ruiz led a trial."
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["The study of Leith took a year.", "The quay has 14 cranes.", "Then Holt sold his yard."],
+)
+def test_a_sentence_that_stands_alone_is_given_nothing(text):
+    assert read_draft(Path("d.md"), f"Ruiz led a trial. {text}").claims[-1].context == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        ("Please note that the quay has 14 cranes.", "The quay has 14 cranes."),
+        ("In this section we show that costs fell.", "Costs fell."),
+        ("I think the quay has 14 cranes.", "The quay has 14 cranes."),
+        ("In this section we describe the twelve cranes.", None),
+        ("Thank you for the grant that Leith gave us.", None),
+        ("We hope to repeat the “best year ever”.", None),
+        ("Ruiz replied, “Who pays?”", None),
+        ("Please bring a permit to the gate.", None),
+    ],
+)
+def test_framing_hides_no_statement(text, claim):
+    assert claims(text) == [claim or text]

@@ -1,0 +1,251 @@
+"""Citations that are typed as text: (Moss, 2019), Moss et al. (2019), [3], raised numbers, pins.
+
+A citation that is missed makes a sentence harder to support, but words that are taken for one go
+unchecked. So in doubt, words stay in the claim.
+"""
+
+import re
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+
+from dac.drafts import pins
+from dac.drafts.pins import PIN, PLACES, SIGNAL, YEAR
+from dac.findings import Span
+from dac.text.links import page_in
+from dac.text.words import STOP_WORDS, fold
+
+
+@dataclass(frozen=True)
+class Cited:
+    """One work: a number in the reference list, or authors and a year."""
+
+    target: str
+    page: int | None = None
+
+
+@dataclass(frozen=True)
+class Citation:
+    span: Span
+    works: tuple[Cited, ...] = ()  # A pin such as "(p. 4)" names none.
+    reading: str = ""  # What stands for it, where the sentence would not read without it.
+    sure: bool = True  # If not, it counts only in a sentence that has another citation.
+
+
+_DATE = rf"(?:{YEAR}(?:/{YEAR})?[a-z]?(?!\w)|n\.d\.|in press|forthcoming)"
+_PARTICLE = r"(?:(?:van|von|de[lnr]?|d[aiou]|dos|l[ae]|te[nr]|al|el|bin)[ -]|d['’])"
+_SURNAME = rf"{_PARTICLE}{{0,2}}[A-ZÀ-ÞĀ-Ž][^\W\d_]{{0,30}}+(?:['’-][^\W\d_]{{2,30}}+){{0,2}}"
+_OTHERS = r"(?:,? et\.? al\b\.?| and (?:(?:his|her|their) )?(?:colleagues|co-?workers))"
+_WORD = rf"(?>(?:[A-Z]\.){{1,4}}|{_SURNAME})"
+_BODY = rf"{_WORD}(?:(?:,? (?:and|&)|,| of(?: the)?| for| on)? {_WORD}){{0,9}}"
+_WORK = re.compile(
+    rf"{SIGNAL}{{0,2}}(?P<authors>{_BODY}{_OTHERS}?)(?: \[[A-Z]{{2,9}}\])?"
+    rf"(?:,? (?P<dates>{_DATE}(?:, ?{_DATE}){{0,5}}))?"
+    rf"(?P<pin>,? {PIN}|(?::|,? at) ?{PLACES}|,? \d{{1,3}}(?:[-–]\d{{1,3}})?)?"
+    r"(?:,? for (?:a |an )?(?:review|overview|details))?(?:, |$)"
+)
+_BRACKETS = re.compile(r" ?(?:\(((?:[^()]|\([^()]{1,60}\)){1,400})\)|\[([^][]{1,400})\])")
+_CREDIT = re.compile(r"(?i:sources?): (.+)")
+# Capitalised words that go with a year in an ordinary bracket.
+_NO_AUTHOR = STOP_WORDS - {"he", "do", "an", "so", "ma"} | frozenset(
+    """january february march april may june july august september october november december jan
+    feb mar apr jun jul aug sep sept oct nov dec spring summer autumn fall winter christmas easter
+    fy cy q h fiscal financial calendar year early mid late est estimated born died founded
+    established revised updated amended published released circa c ca ad bc ce class""".split()
+)
+
+_NUMBERS = r"[1-9]\d{0,2}(?: ?[,;–—-] ?[1-9]\d{0,2}){0,20}"
+_NUMBERED = re.compile(
+    r"(?P<noun>\b[Rr]efs?\.|\b[Rr]eferences?)? ?"
+    rf"(?:\[{_NUMBERS}(?:, {PIN})?\](?:(?:, ?|[–-])?(?=\[\d))?)+"
+)
+_SPREAD = re.compile(r"\b(?:CI|IQR|SD|SE|interval|range)\b\W{0,3}(?:\w+ ){0,2}$|\[(?:IQR|SD|SE)\]")
+_NEEDS_NOUN = re.compile(r"\b(?:in|by|of|from|see|according to)$", re.I)
+_RAISED = re.compile(r"[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2}(?:[,˒⁻–-] ?[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2}){0,20}(?![\w⁺⁻])")
+_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻˒", "0123456789-,")
+_MEASURE = re.compile(
+    r"(?:met(?:re|er)|mile|inch(?:e)?|foot|feet|yard|sec(?:ond)?|chi|eta)s?$", re.I
+)
+
+_NAMED = re.compile(
+    rf"(?<![\w'’-])(?P<authors>{_SURNAME}(?:(?:, {_SURNAME}){{0,4}},? (?:and|&) {_SURNAME})?"
+    rf"(?P<others>{_OTHERS})?)(?P<owns>['’]s?)?"
+    rf"(?: ?[(\[](?P<dates>{_DATE}(?:, ?{_DATE}){{0,5}})(?P<pin>, {PIN}|[:,] ?{PLACES})?[)\]])?"
+)
+_REPORTS = re.compile(
+    r""",?\ (?:(?:also|later|first|then|ha(?:ve|s|d)|[a-z]+ly)\ ){0,2}
+    (?:finds?|found|show(?:s|ed|n)?|says?|said|writes?|wrote|puts?|stud(?:y|ies|ied)
+    |(?:argu|describ|not|observ|estimat|conclud|propos|stat|demonstrat|measur|examin|compar|defin
+    |analy[sz]|investigat|calculat)e[sd]?|identifie[sd]
+    |(?:report|suggest|claim|count|record|document|review|survey|explain|recommend|confirm|warn
+    |list|point)(?:s|ed)?)\b""",
+    re.X,
+)
+_LEAD_INS = STOP_WORDS - {"the"} | {"see", "following", "like", "unlike", "later", "recently"}
+_INTRODUCES = re.compile(
+    r"\b(?:according to|see"
+    r"|(?:study|paper|work|review|survey|reported|described|shown) (?:by|in)) $",
+    re.I,
+)
+
+
+def find(text: str, listed: Container[str] = ()) -> list[Citation]:
+    """In order. `listed` has the folded surnames of the draft's reference list."""
+    candidates = [
+        *_in_sentence(text, listed),
+        *_in_brackets(text, listed),
+        *(Citation(Span(*match.span())) for match in pins.LEGAL.finditer(text)),
+        *_numbered(text),
+        *_raised(text),
+    ]
+    found: list[Citation] = []
+    for citation in sorted(candidates, key=lambda c: (c.span.start, -c.span.end)):
+        if not found or citation.span.start >= found[-1].span.end:
+            found.append(citation)
+    return found
+
+
+def numbers(text: str) -> list[str]:
+    """Those that "4, 7–9" stands for."""
+    found = []
+    for first, last in re.findall(r"(\d{1,4})(?:\]? ?[–—-] ?\[?(\d{1,4}))?", text):
+        short = last and 0 < int(last) - int(first) < 100
+        found += (
+            map(str, range(int(first), int(last) + 1)) if short else filter(None, (first, last))
+        )
+    return found
+
+
+def _works(match: re.Match[str], authors: str) -> tuple[Cited, ...]:
+    pin = match["pin"] or ""
+    bare = re.match(r"(?:[:,]|,? at)? ?(\d+)", pin)
+    page = page_in(pin) or (int(bare[1]) if bare else None)
+    dates = re.findall(_DATE, match["dates"] or "") or [""]
+    return tuple(Cited(f"{authors} {date}".strip(), page) for date in dates)
+
+
+def _first(authors: str) -> str:
+    return fold(re.split(r"[ ,.]", re.sub(rf"^{_PARTICLE}+", "", authors))[0])
+
+
+def _in_brackets(text: str, listed: Container[str]) -> Iterator[Citation]:
+    for bracket in _BRACKETS.finditer(text):
+        inner = 1 if bracket[1] else 2
+        if (credit := _CREDIT.fullmatch(bracket[inner])) and not re.search(r"[%$€£]", credit[1]):
+            yield Citation(Span(*bracket.span()), (Cited(credit[1], page_in(credit[1])),))
+            continue
+        items = list(re.compile(r"[^; ][^;]*").finditer(text, *bracket.span(inner)))
+        read = [_item(item[0].strip(), listed) for item in items]
+        kept = [n for n, works in enumerate(read) if works is None]
+        if items and not kept:
+            yield Citation(Span(*bracket.span()), tuple(w for works in read for w in works or ()))
+            continue
+        for n, works in enumerate(read):  # As in "(52%; Moss, 2019)".
+            if works is not None and n < kept[0]:
+                yield Citation(Span(items[n].start(), items[n + 1].start()), works)
+            elif works is not None:
+                yield Citation(Span(items[n - 1].end(), items[n].end()), works)
+
+
+def _item(text: str, listed: Container[str]) -> tuple[Cited, ...] | None:
+    """The works that stand between two semicolons, or None if anything else does."""
+    if pins.POINTER.fullmatch(text):
+        return ()
+    works, at = list[Cited](), 0
+    while at < len(text):
+        if not (match := _WORK.match(text, at)):
+            return None
+        authors, pin = match["authors"], match["pin"] or ""
+        first = _first(authors)
+        team = re.search(_OTHERS, authors)
+        cites = match["dates"] or team or re.match(r",? pp?\.", pin) or (pin and first in listed)
+        acronym = re.match(r"[A-Z]{3}", authors)  # WHO is no pronoun.
+        if not cites or (first in _NO_AUTHOR and not (team or acronym or first in listed)):
+            return None
+        if (
+            not team
+            and first not in listed
+            and fold(authors.split()[-1]) in _NO_AUTHOR - STOP_WORDS
+        ):
+            return None  # As in "(London, March 2020)".
+        works += _works(match, authors)
+        at = match.end()
+    return tuple(works)
+
+
+def _in_sentence(text: str, listed: Container[str]) -> Iterator[Citation]:
+    """The authors stay in the sentence as "the authors", since a paper does not name its own."""
+    at = 0
+    while match := _NAMED.search(text, at):
+        authors, before = match["authors"], text[max(match.start() - 40, 0) : match.start()]
+        team, known = match["others"], _first(authors) in listed
+        opener = _first(authors) in STOP_WORDS and not (known or authors.isupper())
+        if (opener and "," in authors) or (_starts(before) and re.match(r"\w+ly,", authors)):
+            at = match.start() + authors.index(",")  # As in "However, Moss and Reed".
+            continue
+        at = match.end()
+        credited = _REPORTS.match(text, at) or _INTRODUCES.search(before)
+        if not (team or (match["dates"] and (known or credited or match["pin"]))):
+            continue
+        works = _works(match, authors)
+        longer = re.search(r"(?:\b[Tt]he|\b([A-Z][\w.]*)(?: of| for| on)?) $", before)
+        if authors.isupper() or (longer and fold(longer[1] or "x") not in _LEAD_INS):
+            # The name of a body, or a full name, is part of what the sentence says.
+            if match["dates"]:
+                yield Citation(Span(max(match.end("authors"), match.end("owns")), at), works)
+            continue
+        several = team or re.search(" (?:and|&) ", authors)
+        reading = "the authors" if several else "the author"
+        reading += ("'" if several else "'s") if match["owns"] else ""
+        if at == len(text) and text.endswith("."):
+            reading += "."
+        reading = reading.capitalize() if _starts(before) else reading
+        yield Citation(Span(*match.span()), works, reading, sure=bool(match["dates"]))
+
+
+def _starts(before: str) -> bool:
+    """Whether a sentence starts after this."""
+    return bool(re.search(r"(?:^|(?<!\bal)[.!?][\"”’)]?(?:\[[\d, –-]+\]|[⁰¹²³⁴-⁹]+)? )$", before))
+
+
+def _numbered(text: str) -> Iterator[Citation]:
+    for match in _NUMBERED.finditer(text):
+        before = text[max(match.start() - 80, 0) : match.start()]
+        cited = numbers(re.sub(PIN, "", match[0]))
+        if _is_spread(before, match[0]):
+            continue
+        page = page_in(match[0]) if len(cited) == 1 else None
+        works, span = tuple(Cited(number, page) for number in cited), Span(*match.span())
+        space = " " * match[0].startswith(" ")
+        opens = _starts(before + space)
+        subject = opens and re.match(r" [a-z]", text[span.end : span.end + 2])
+        if subject or match["noun"] or (space and _NEEDS_NOUN.search(before)):
+            yield Citation(span, works, space + ("The study" if opens else "the study"))
+        else:
+            yield Citation(span, works)
+
+
+def _is_spread(before: str, brackets: str) -> bool:
+    """Whether these are a figure's range or deviation, as in "a median of 5 days [3–7]"."""
+    values = [int(number) for number in re.findall(r"\d+", brackets)]
+    figure = re.search(r"(?<![\d,.])(\d+(?:\.\d+)?)(?: ?%| [a-z]+)?$", before)
+    if len(values) == 2 and figure and values[0] < float(figure[1]) < values[1]:
+        return True
+    named = _SPREAD.search(before)
+    return bool(named and len(values) <= 2 and (figure or len(values) == 2))
+
+
+def _raised(text: str) -> Iterator[Citation]:
+    """A raised number is a power after a figure, a unit or a symbol."""
+    for match in _RAISED.finditer(text):
+        before = text[max(match.start() - 30, 0) : match.start()]
+        word = re.search(r"[^\W\d_]*$", before)
+        power = match[0] in ("²", "³")
+        if word and word[0]:
+            cites = len(word[0]) > 2 and not (power and _MEASURE.fullmatch(word[0]))
+        elif before.endswith(")"):
+            cites = not (power and re.search(r"\([^(]*[-+−×*/][^(]*$", before))
+        else:
+            cites = bool(re.search(rf"(?:[.,;:!?%\"”’\]]|\b{YEAR})$", before))
+        if cites and not re.search("[⁰¹²³⁴-⁹⁻]$", before):
+            works = tuple(map(Cited, numbers(match[0].translate(_LOWERED))))
+            yield Citation(Span(*match.span()), works)
