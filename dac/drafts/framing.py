@@ -43,7 +43,7 @@ def not_a_claim(text: str, kind: str) -> str | None:
     if ending == "?" and not _REPORTED.search(text):
         return "question"
     count = len(words(text))
-    closed = ending in (".", "!")
+    closed = ending in (".", "!", "?")
     if kind in ("heading", "cell"):
         stated = count >= 4 and (closed or bool(re.search(r"\d ?%|[$€£]\d|\d,\d{3}", text)))
         return None if stated else "heading" if kind == "heading" else "table cell"

@@ -75,16 +75,16 @@ _REPORTS = re.compile(
     r""",?\ (?:(?:also|later|first|then|ha(?:ve|s|d)|[a-z]+ly)\ ){0,2}
     (?:finds?|found|show(?:s|ed|n)?|says?|said|writes?|wrote|puts?|stud(?:y|ies|ied)
     |(?:argu|describ|not|observ|estimat|conclud|propos|stat|demonstrat|measur|examin|compar|defin
-    |analy[sz]|investigat|calculat)e[sd]?|identifie[sd]
+    |analy[sz]|investigat|calculat|emphasi[sz]|introduc|evaluat|us)e[sd]?|identifie[sd]
     |(?:report|suggest|claim|count|record|document|review|survey|explain|recommend|confirm|warn
-    |list|point)(?:s|ed)?)\b""",
+    |list|point|highlight|conduct|develop|test)(?:s|ed)?|discuss(?:es|ed)?)\b""",
     re.X,
 )
 _LEAD_INS = STOP_WORDS - {"the"} | {"see", "following", "like", "unlike", "later", "recently"}
 _INTRODUCES = re.compile(
-    r"\b(?:according to|see"
-    r"|(?:study|paper|work|review|survey|reported|described|shown) (?:by|in)) $",
-    re.I,
+    r"\b(?i:(?:according to|see"
+    r"|(?:study|paper|work|review|survey|reported|described|shown) (?:by|in))) "
+    r"(?:the )?(?:[A-Z][\w.]* (?:of |for |on )?){0,5}$"
 )
 
 
@@ -176,15 +176,17 @@ def _in_sentence(text: str, listed: Container[str]) -> Iterator[Citation]:
     """The authors stay in the sentence as "the authors", since a paper does not name its own."""
     at = 0
     while match := _NAMED.search(text, at):
-        authors, before = match["authors"], text[max(match.start() - 40, 0) : match.start()]
+        authors, before = match["authors"], text[max(match.start() - 80, 0) : match.start()]
         team, known = match["others"], _first(authors) in listed
         opener = _first(authors) in STOP_WORDS and not (known or authors.isupper())
         if (opener and "," in authors) or (_starts(before) and re.match(r"\w+ly,", authors)):
             at = match.start() + authors.index(",")  # As in "However, Moss and Reed".
             continue
         at = match.end()
+        if not (team or match["dates"]):
+            continue
         credited = _REPORTS.match(text, at) or _INTRODUCES.search(before)
-        if not (team or (match["dates"] and (known or credited or match["pin"]))):
+        if not (team or known or credited or match["pin"]):
             continue
         works = _works(match, authors)
         longer = re.search(r"(?:\b[Tt]he|\b([A-Z][\w.]*)(?: of| for| on)?) $", before)

@@ -101,6 +101,7 @@ def test_other_brackets_and_raised_numbers_stay(text):
         ("Holt et al. [3] counted 14 cranes.", "The authors counted 14 cranes."),
         ("Holt and colleagues counted 14 [3].", "The authors counted 14."),
         ("The Harbour Board (2020) reports 14.", "The Harbour Board reports 14."),
+        ("According to the Port of Leith (2020), 14.", "According to the Port of Leith, 14."),
         ("In [3], 14 cranes are listed.", "In the study, 14 cranes are listed."),
         ("[3] lists 14 cranes.", "The study lists 14 cranes."),
         ("Most are old (52%; Holt, 2019).", "Most are old (52%)."),
