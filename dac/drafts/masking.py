@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from dac.drafts import typed_citations
 from dac.drafts.typed_citations import Citation
@@ -123,7 +124,13 @@ def _links(citation: Citation, block: Block) -> Iterator[Link]:
     start, end = citation.span
     span = block.prose.origin(Span(start + (block.prose.text[start] == " "), end))
     for work in citation.works:
-        yield Link("number" if work.target.isdigit() else "reference", work.target, span, work.page)
+        if re.match(r"https?://", work.target, re.I):
+            yield Link("web", work.target, span)
+        else:
+            kind: Literal["number", "reference"] = (
+                "number" if work.target.isdigit() else "reference"
+            )
+            yield Link(kind, work.target, span, work.page)
 
 
 def _citing(text: str, spans: Sequence[Span], starts: list[int], at: Span, link: Link) -> range:

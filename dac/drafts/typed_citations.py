@@ -8,7 +8,7 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
-from dac.drafts import pins
+from dac.drafts import addresses, pins
 from dac.drafts.pins import PIN, PLACES, SIGNAL, YEAR
 from dac.findings import Span
 from dac.text.links import page_in
@@ -17,7 +17,7 @@ from dac.text.words import STOP_WORDS, fold
 
 @dataclass(frozen=True)
 class Cited:
-    """One work: a number in the reference list, or authors and a year."""
+    """One work: a number in the reference list, authors and a year, or a URL."""
 
     target: str
     page: int | None = None
@@ -150,6 +150,8 @@ def _item(text: str, listed: Container[str]) -> tuple[Cited, ...] | None:
     """The works that stand between two semicolons, or None if anything else does."""
     if pins.POINTER.fullmatch(text):
         return ()
+    if addresses.ADDRESS.fullmatch(address := re.sub(rf"^{SIGNAL}", "", text)):
+        return tuple(map(Cited, addresses.find(address)))
     works, at = list[Cited](), 0
     while at < len(text):
         if not (match := _WORK.match(text, at)):

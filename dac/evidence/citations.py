@@ -1,6 +1,7 @@
 """The files that one sentence cites: by path, by name or by key."""
 
 import os
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,13 +14,18 @@ from dac.evidence.pool import Pool
 from dac.text.links import SOURCE_SUFFIXES
 from dac.text.prose import Link
 
-Names = dict[str, list[Path]]  # Files by their names in lower case.
+Names = dict[str, list[Path]]  # Files by their names, as `_plain` gives them.
+
+
+def _plain(name: str) -> str:
+    """macOS stores an accent apart from its letter."""
+    return unicodedata.normalize("NFC", name.lower())
 
 
 def _by_name(paths: Iterable[Path]) -> Names:
     names = defaultdict(list)
     for path in paths:
-        names[path.name.lower()].append(path)
+        names[_plain(path.name)].append(path)
     return dict(names)
 
 
@@ -34,15 +40,23 @@ class Citations:
 
     def add_bibliography(self, path: Path) -> None:
         self._homes.append(path.parent)
-        for key, names in bibliography.read(path).items():
-            self._keys.setdefault(key, []).extend(folders.join(path.parent, n) for n in names)
+        for key, entry in bibliography.read(path).items():
+            listed = (folders.join(path.parent, name) for name in entry.files)
+            self._keys.setdefault(key, []).extend(listed)
+
+    def is_citation(self, link: Link) -> bool:
+        """A bare @name that no bibliography has is somebody's handle."""
+        return link.kind != "author" or link.target.lower() in self._keys
+
+    def names_file(self, key: str) -> bool:
+        return bool(self._keys.get(key.lower()))
 
     def files(self, file: Path, link: Link) -> tuple[Path, ...]:
         """None, if the link is no citation. Raises if it is one, and leads nowhere."""
-        if link.kind == "web" or (link.kind == "author" and link.target.lower() not in self._keys):
+        if link.kind in ("web", "number", "reference") or not self.is_citation(link):
             return ()
         if link.kind in ("key", "author"):
-            return self._by_key(link.target)
+            return self.by_key(link.target)
         return self._by_path(file, link)
 
     @cached_property
@@ -93,15 +107,15 @@ class Citations:
             yield [folders.join(self._main.parent, name)]
             yield [folders.join(self._project.root, name.lstrip("/"))]
         if link.kind != "path":
-            yield self._linked.get(name.lower(), [])
+            yield self._linked.get(_plain(name), [])
         if link.kind == "wiki":  # Obsidian finds a file by its name alone.
-            yield self._in_project.get(name.lower(), [])
+            yield self._in_project.get(_plain(name), [])
 
-    def _by_key(self, key: str) -> tuple[Path, ...]:
+    def by_key(self, key: str) -> tuple[Path, ...]:
         listed = self._keys.get(key.lower(), [])
         # A library's paths are often those of another machine, with the files copied in by name.
-        copied = [path.name.lower() for path in listed]
-        keyed = [key.lower() + suffix for suffix in sorted(SOURCE_SUFFIXES)]
+        copied = [_plain(path.name) for path in listed]
+        keyed = [_plain(key) + suffix for suffix in sorted(SOURCE_SUFFIXES)]
         guesses = (
             [path for name in names for path in place.get(name, [])]
             for names in (copied, keyed)

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from dac.errors import DacError
-from dac.evidence import folders
+from dac.evidence import copies, folders
 from dac.evidence.own_reports import is_own_report
 from dac.findings import Problem, Span
 from dac.project import Project, real
@@ -87,7 +87,7 @@ class Pool:
         return real(path) if trusted else self.project.confine(path)
 
     def _expand(self, item: Path, start: Path, origin: Origin, trusted: bool) -> None:
-        if self.project.excludes(item) or folders.is_image(item):
+        if self.project.excludes(item) or folders.is_image(item) or copies.is_record(item):
             return
         try:
             path = self._confine(item, trusted)

@@ -47,8 +47,9 @@ class Plan:
         return next(file for file in self.files if file.path == path)
 
 
-def survey(request: Request) -> tuple[Plan, list[Draft]]:
-    """A plan without claims, which is cheap, and all the files of the draft."""
+def survey(request: Request, typed: bool = False) -> tuple[Plan, list[Draft]]:
+    """A plan without claims, and all the files of the draft. It is cheap unless `typed`
+    citations are followed too."""
     path = real(request.path)
     draft = read_draft(path, request.text)
     project = _project(path.parent, request)
@@ -66,7 +67,9 @@ def survey(request: Request) -> tuple[Plan, list[Draft]]:
     else:
         files, problems = with_parts(draft, project)
         checked = files if request.text is None else files[:1]
-    evidence = Evidence() if request.arithmetic_only else gather(files, project, request.evidence)
+    evidence = Evidence()
+    if not request.arithmetic_only:
+        evidence = gather(files, project, request.evidence, typed)
     opted_in = not request.arithmetic_only and (
         request.named or evidence.linked or project.configured or _tries_to_link(draft)
     )
@@ -105,7 +108,7 @@ def _project(folder: Path, request: Request) -> Project:
 
 def prepare(request: Request) -> Plan:
     """Read the draft and follow its links. Blocks, so servers call it in a thread."""
-    plan = survey(request)[0]
+    plan = survey(request, typed=True)[0]
     if not plan.opted_in:
         return plan
     problems, name = list(plan.problems), plan.path.name
@@ -115,6 +118,8 @@ def prepare(request: Request) -> Plan:
             f"{name} has no evidence. Put its sources in a folder {plan.path.stem}.evidence "
             "beside it, name them under `evidence:` in its front matter, or pass --evidence."
         )
+        if any(work.addresses for work in plan.evidence.works.values()):
+            message += " `dac fetch` saves the web pages that it cites."
         problems.append(Problem("no-evidence", message, plan.path))
     if not sources and not plan.evidence.cited:
         return replace(plan, problems=tuple(problems))
@@ -123,7 +128,8 @@ def prepare(request: Request) -> Plan:
     for claim in written:
         cited = list(filter(None, (plan.evidence.cited.get((claim.path, k)) for k in claim.links)))
         gaps = [c for c in cited if isinstance(c, Problem) and c.severity == "warning"]
-        if gaps and len(gaps) == len(cited):
+        described = any((claim.path, link) in plan.evidence.works for link in claim.links)
+        if gaps and len(gaps) == len(cited) and not (described and sources):
             skipped.append(Skipped(claim.path, claim.span, _GAPS[gaps[0].code]))
         elif sources or cited:  # A broken link leaves its sentence unchecked, and needs no model.
             claims.append(claim)

@@ -120,15 +120,24 @@ def test_a_library_outside_the_project_needs_the_users_leave(plan, tmp_path):
     assert cited(plan(f"{ROSE} [@k].", files, flags=flags)) == ["a.pdf"]
 
 
-def test_a_citation_with_no_file_is_skipped_with_one_warning(plan):
+def test_a_key_with_no_file_gets_one_warning_and_its_sentences_are_judged(plan):
     found = plan(f"{ROSE} [@k]. Costs fell 3% [@k]. Staff grew 4% [@k; @other].", {})
-    assert [item.reason for item in found.skipped] == ["citation has no file"] * 2
-    assert [claim.prose.text for claim in found.claims] == ["Staff grew 4%."]
+    assert (len(found.claims), found.skipped) == (3, ())
     assert [(p.code, p.severity) for p in found.problems] == [("no-file", "warning")]
 
 
+def test_a_draft_whose_keys_have_no_files_and_that_has_no_evidence_does_not_pass(check):
+    report = check({"d.md": f"{ROSE} [@k]."})
+    assert [item.reason for item in report.skipped] == ["citation has no file"]
+    assert ([p.code for p in report.problems], report.complete) == (
+        ["no-file", "no-evidence"],
+        False,
+    )
+
+
 def test_a_draft_whose_every_claim_is_skipped_does_not_pass(plan):
-    assert [p.code for p in plan(f"{ROSE} [@k].", {}).problems] == ["no-file", "no-claims"]
+    found = plan(f"{ROSE} [x](a.txt).", {"p/a.txt": "x", "p/dac.toml": 'exclude = "a.txt"'})
+    assert [p.code for p in found.problems] == ["no-claims"]
 
 
 @pytest.mark.parametrize("others", [{}, {"p/d.evidence/a.txt": ROSE}])
