@@ -90,7 +90,7 @@ class _Wanted:
 
 def _card(source: Source) -> _Card:
     content, stem = source.content, source.path.stem
-    opening = " ".join(unit.reading[:_OPENING] for unit in content.units[:80])[:_OPENING]
+    opening = "\n".join(unit.reading[:_OPENING] for unit in content.units[:80])[:_OPENING]
     first = content.units[0].reading if content.units else ""
     name = _plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", stem))
     # In a file's name, the slash of a DOI has become something else.
@@ -115,11 +115,13 @@ def _byline(head: str) -> frozenset[str]:
         head = f"{head[: citation.span.start]} {head[citation.span.end :]}"
     word = r"[A-ZÀ-ÞĀ-Ž](?:\.|[^\W\d_]*+(?:['’-][^\W\d_]+)*+)"
     runs = re.findall(
-        rf"\b(?>{word}(?:,? (?:(?:van|von|de[lnr]?|d[aiu]|of|for) )*{word})+)"
-        r"(?! (?!and\b|et\b)[a-z])",
+        rf"\b({word}(?:,? (?:(?:van|von|de[lnr]?|d[aiu]|of|for) )*{word})+)"
+        r"( (?!and\b|et\b)[a-z])?",
         head,
     )
-    return frozenset(_plain(" ".join(runs)).split())
+    # A long run has merely swallowed the first word of the text.
+    names = (run for run, verb in runs if not verb or run.count(" ") > 4)
+    return frozenset(_plain(" ".join(names)).split())
 
 
 def _plain(text: str) -> str:
