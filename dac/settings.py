@@ -60,6 +60,7 @@ class _Shared(_Strict):
     check_on: Literal["type", "save", "demand"] = "type"
     debounce: float = Field(0.5, ge=0, le=60)
     severity: Severities = Severities()
+    columns: dict[str, str] = {}
 
 
 class Settings(_Shared):
@@ -72,7 +73,9 @@ class Settings(_Shared):
     cache: bool = True
     cache_dir: _Folder = Field(default_factory=lambda: platformdirs.user_cache_path("dac"))
     evidence_folders: Annotated[tuple[_Folder, ...], _OneOrMany] = ()
+    fetch_hosts: _Patterns = ()
     reviewer: str = ""
+    second_opinion: bool = False
     openai_base_url: str | None = None
     openai_model: str | None = None
     openai_api_key: SecretStr | None = None
@@ -140,6 +143,8 @@ def _environment() -> Iterator[Settings]:
             listed = name in ("exclude", "evidence_folders")
             # An empty entry would stand for the working folder.
             value = list(filter(None, text.split(os.pathsep))) if listed else text
+            if name == "fetch_hosts":  # An IPv6 address has colons.
+                value = text.replace(",", " ").split()
             yield _validate(Settings, {name: value}, variable)
 
 
