@@ -101,10 +101,13 @@ def test_mail_says_who_wrote_what_and_what_was_not_read(line_end):
     assert located("a.eml", MAIL.replace("\n", line_end)) == [
         ("From line", "From: Inés Vale <ines@example.com>"),
         ("Subject line", "Subject: The count"),
-        ("paragraph 1", "Inés Vale wrote: We paid £900 for the new boat."),
+        ("paragraph 1", "We paid £900 for the new boat."),
         ("paragraph 2", "I heard it was a gift."),
     ]
-    assert "invoice.pdf" in source("a.eml", MAIL).warnings[0]
+    content = source("a.eml", MAIL)
+    assert [unit.speaker for unit in content.units] == ["", "", "Inés Vale", ""]
+    assert (content.title, content.authors) == ("The count", "Inés Vale")
+    assert "invoice.pdf" in content.warnings[0]
 
 
 def test_mail_in_html():
@@ -153,10 +156,11 @@ Ana Ruiz: stopped. It rained.
 @pytest.mark.parametrize(("name", "text"), [("a.vtt", VTT), ("a.srt", SRT.replace("\n", "\r\n"))])
 def test_a_transcript_has_whole_sentences_with_speaker_and_time(name, text):
     assert located(name, text) == [
-        ("Ana Ruiz at 00:00:05", "Ana Ruiz said: We counted 40 & then stopped."),
-        ("Ana Ruiz at 00:00:07", "Ana Ruiz said: It rained."),
-        ("Tom at 01:02:03", "Tom said: Why?"),
+        ("Ana Ruiz at 00:00:05", "We counted 40 & then stopped."),
+        ("Ana Ruiz at 00:00:07", "It rained."),
+        ("Tom at 01:02:03", "Why?"),
     ]
+    assert [unit.speaker for unit in source(name, text).units] == ["Ana Ruiz", "Ana Ruiz", "Tom"]
     assert source(name, text).units[-1].place.seconds == 3723.5
 
 

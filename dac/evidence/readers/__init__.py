@@ -4,6 +4,8 @@ from importlib import import_module
 from pathlib import Path
 
 from dac.errors import DacError, cause
+from dac.evidence.readers.listings import without_listings
+from dac.evidence.readers.speakers import with_speakers
 from dac.evidence.source import Content
 from dac.text.formats import TEXT_FORMATS
 
@@ -27,6 +29,8 @@ def read(data: bytes, path: Path) -> Content:
     reader = import_module(f"dac.evidence.readers.{_READERS[path.suffix.lower()]}")
     try:
         content: Content = reader.read(data, path) if data else Content("")
+        if _READERS[path.suffix.lower()] in ("text", "web_page", "pdf", "word"):
+            content = with_speakers(without_listings(content))
     except DacError:
         raise
     except (OverflowError, MemoryError) as error:

@@ -52,6 +52,8 @@ def read(data: bytes, path: Path) -> Content:
             f"What is attached to {path.name} was not read: {', '.join(attached)}. "
             "Save it beside the message to use it."
         )
+    writer.content.title = str(message["subject"] or "")
+    writer.content.authors = parseaddr(str(message["from"] or ""))[0]
     return writer.finish()
 
 

@@ -31,6 +31,7 @@ def add_table(
     lines: Sequence[Line],
     locate: Callable[[int, Span], Place],
     title: str = "",
+    headings: tuple[str, ...] = (),
     *,
     titled_rows: bool = False,
 ) -> None:
@@ -45,7 +46,7 @@ def add_table(
         header = _padded(names or (header if len(header) == columns > 1 else []), columns)
         for number, span, cells in above:
             for reading in _PIECE.findall(" ".join(filter(None, cells))):
-                content.units.append(Unit(span, reading, locate(number, span)))
+                content.units.append(Unit(span, reading, locate(number, span), headings))
         heading = " ".join([title, *(c for line in above for c in line[2] if c)]).strip()
         if any(len(name) > _NAME_LENGTH for name in names):  # Rows give only its start.
             body = [group[len(group) - len(body) - 1], *body]
@@ -57,7 +58,7 @@ def add_table(
             if sum(map(bool, cells)) > 1 and not repeated:
                 table.rows.append(Row(len(content.units), number, _padded(cells, columns)))
             for reading in readings([] if repeated else header, cells):
-                content.units.append(Unit(span, lead + reading, locate(number, span)))
+                content.units.append(Unit(span, lead + reading, locate(number, span), headings))
         if table.rows:
             content.tables.append(table)
 

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from dac.evidence.readers.outline import Outline, levels
 from dac.evidence.readers.tables import add_table, readings
 from dac.evidence.source import Box, Content, Origin, Row, Table, Unit
 from dac.findings import Place, Span
@@ -24,13 +25,15 @@ def pieces(text: str, span: Span) -> Iterator[Span]:
     return (Span(*match.span()) for match in _PIECE.finditer(text, *span))
 
 
-def add_block(content: Content, block: Block, locate: Locate) -> None:
+def add_block(
+    content: Content, block: Block, locate: Locate, headings: tuple[str, ...] = ()
+) -> None:
     text = block.prose.text
     for sentence in sentences.split(text, block.code + block.maths):
         for piece in pieces(text, sentence):
             if any(map(str.isalnum, piece.of(text))):
                 span = block.prose.origin(piece)
-                content.units.append(Unit(span, piece.of(text), locate(span.start)))
+                content.units.append(Unit(span, piece.of(text), locate(span.start), headings))
 
 
 def from_markup(text: str, markup: Markup, locate: Locate) -> Content:
@@ -39,19 +42,25 @@ def from_markup(text: str, markup: Markup, locate: Locate) -> Content:
     # A table of one row or one column is layout, and is read as prose.
     grids = sorted(g for g in grids if len(g) > 1 and max(len(cells) for _, cells in g) > 1)
     starts = [grid[0][0].start for grid in grids]
-    done = 0
-    for block in markup.blocks:
-        if not block.prose:
-            continue
+    done, outline = 0, Outline()
+    blocks = [block for block in markup.blocks if block.prose]
+    for block, level in zip(blocks, levels(text, blocks), strict=True):
         start = block.prose.origin(Span(0, 1)).start
         reached = bisect_right(starts, start)
         for grid in grids[done:reached]:
             title = content.units[-1].reading if content.units else ""
             lines = [(n, span, cells) for n, (span, cells) in enumerate(grid, 1)]
-            add_table(content, lines, lambda _, span: locate(span.start), title[:200])
+            add_table(
+                content, lines, lambda _, span: locate(span.start), title[:200], outline.headings
+            )
         done = max(done, reached)
+        if level:
+            outline.close(level)
         if not (block.kind == "cell" and reached and start < grids[reached - 1][-1][0].end):
-            add_block(content, block, locate)
+            # Notes are gathered at the end, away from the section that they belong to.
+            add_block(content, block, locate, () if block.kind == "note" else outline.headings)
+        if level:
+            outline.open(level, block.prose.text)
     return content
 
 
@@ -114,7 +123,12 @@ class Writer:
         lines = [(n, self.write(" | ".join(c).rstrip(" |"), "\n"), c) for n, c in rows]
         self.write("", "\n")
         add_table(
-            self.content, lines, lambda number, _: locate(number), title, titled_rows=titled_rows
+            self.content,
+            lines,
+            lambda number, _: locate(number),
+            title,
+            self.headings,
+            titled_rows=titled_rows,
         )
 
     def finish(self) -> Content:

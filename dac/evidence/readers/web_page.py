@@ -7,6 +7,7 @@ from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from dac.evidence.readers.outline import Outline
 from dac.evidence.readers.tables import refuse_too_many_cells
 from dac.evidence.readers.units import Writer
 from dac.evidence.source import Content
@@ -21,9 +22,10 @@ _UNSEEN = frozenset(
 _MENUS = frozenset("navigation menu menubar search contentinfo".split())
 _BLOCKS = frozenset(
     """address article aside blockquote caption dd details div dl dt fieldset figcaption figure
-    footer form h1 h2 h3 h4 h5 h6 header hr li main ol p pre section summary table td th title tr
+    footer form header hr li main ol p pre section summary table td th title tr
     ul""".split()
 )
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _WIDEST = 100  # Of a cell that spans others.
 Rows = list[list[str]]
 
@@ -36,25 +38,47 @@ def read(data: bytes, path: Path) -> Content:
 
 def write_page(writer: Writer, html: str) -> None:
     paragraphs, tables, before = 0, 0, ""
-    root = LexborHTMLParser(html).root
-    for part in _parts(root) if root else []:
-        if isinstance(part, str):
+    page, outline, level = LexborHTMLParser(html), Outline(), 0
+    writer.content.title = "".join(_meta(page, "citation_title")[:1]) or _title(page)
+    writer.content.authors = "; ".join(_meta(page, "citation_author") or _meta(page, "author"))
+    for part in _parts(page.root) if page.root else []:
+        if isinstance(part, int):
+            level = part
+        elif isinstance(part, str):
             paragraphs, before = paragraphs + 1, part
             place = Place(locator=f"paragraph {paragraphs}", paragraph=paragraphs)
+            if level:
+                outline.close(level)
+                writer.headings = outline.headings
+                outline.open(level, part)
             writer.paragraph(part, place)
+            writer.headings = outline.headings
         else:
             tables += 1
             writer.table(list(enumerate(part, 1)), partial(_row_place, tables), before[-200:])
+
+
+def _meta(page: LexborHTMLParser, name: str) -> list[str]:
+    contents = (node.attributes.get("content") for node in page.css(f'meta[name="{name}"]'))
+    return [" ".join(content.split()) for content in contents if content]
+
+
+def _title(page: LexborHTMLParser) -> str:
+    title = page.css_first("head > title")
+    return " ".join(title.text().split()) if title else ""
 
 
 def _row_place(table: int, row: int) -> Place:
     return Place(locator=f"table {table}, row {row}")
 
 
-def _parts(root: LexborNode) -> Iterator[str | Rows]:
-    """The paragraphs and tables under an element. Not recursive: pages nest without limit."""
+def _parts(root: LexborNode) -> Iterator[str | Rows | int]:
+    """The paragraphs and tables under an element, and the level of heading wherever it changes.
+
+    Not recursive: pages nest without limit.
+    """
     pieces: list[str] = []
-    waiting: list[LexborNode | str | Rows | None] = [None, *reversed(_children(root))]
+    waiting: list[LexborNode | str | Rows | int | None] = [None, *reversed(_children(root))]
     while waiting:
         node = waiting.pop()
         if isinstance(node, str):
@@ -63,7 +87,7 @@ def _parts(root: LexborNode) -> Iterator[str | Rows]:
             if text := " ".join("".join(pieces).split()):
                 yield text
             pieces = []
-            if node:
+            if node is not None:
                 yield node
         elif node.is_text_node:
             pieces.append(node.text_content or "")
@@ -78,6 +102,8 @@ def _parts(root: LexborNode) -> Iterator[str | Rows]:
             waiting += [rows, None, *node.css("caption")[:1]]
         elif node.tag == "tr" and _is_fact(cells := _cells(node)):
             waiting += [None, *_children(cells[1])[::-1], ": ", *_children(cells[0])[::-1], None]
+        elif node.tag in _HEADINGS:
+            waiting += [0, *reversed(_children(node)), _HEADINGS[node.tag]]
         elif node.tag in _BLOCKS:
             waiting += [None, *reversed(_children(node)), None]
         else:
@@ -123,7 +149,7 @@ def _rows(table: LexborNode) -> Rows:
         for cell in cells:
             while hanging.get(len(row), (-1,))[0] >= number:
                 row.append(hanging[len(row)][1])
-            text = " ".join(map(str, _parts(cell)))
+            text = " ".join(part for part in _parts(cell) if isinstance(part, str))
             for piece in [text, *[""] * (_span(cell, "colspan") - 1)]:
                 # A label holds for each row that it spans, but a figure must count once.
                 label = piece if piece[:1].isalpha() else ""

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from pathlib import Path
 
+from dac.evidence.readers.office import title_and_authors
 from dac.evidence.readers.units import from_markup
 from dac.evidence.source import Content
 from dac.findings import Place
@@ -17,4 +18,6 @@ def read(data: bytes, path: Path) -> Content:
         paragraph = file.paragraphs[bisect_right(starts, offset) - 1]
         return Place(locator=paragraph.locator, paragraph=paragraph.number)
 
-    return from_markup(file.text, file.markup, locate)
+    content = from_markup(file.text, file.markup, locate)
+    content.title, content.authors = title_and_authors(data)
+    return content
