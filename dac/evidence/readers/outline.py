@@ -48,7 +48,8 @@ def _inferred(text: str, blocks: Sequence[Block]) -> Iterator[int]:
         gap, end = text[end : span.start], span.end
         apart = (span.start == 0 or _BLANK.search(gap)) and not re.search(r"[-*•] +$", gap[-9:])
         leads = following.kind == "cell" or _SENTENCE.search(following.prose.text)
-        if title and apart and leads and len(title[0].split()) <= 10 and ": " not in title[0]:
+        single = title and not re.search(r": |[a-z)]{3}\. |://", title[0])
+        if title and single and apart and leads and len(title[0].split()) <= 10:
             yield len(re.findall(r"\d+", title[1] or "1"))
         else:
             yield 0

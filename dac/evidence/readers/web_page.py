@@ -1,7 +1,7 @@
 """Saved web pages, without their scripts and menus, located by paragraph."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -102,12 +102,14 @@ def _parts(root: LexborNode) -> Iterator[str | Rows | int]:
             waiting += [rows, None, *node.css("caption")[:1]]
         elif node.tag == "tr" and _is_fact(cells := _cells(node)):
             waiting += [None, *_children(cells[1])[::-1], ": ", *_children(cells[0])[::-1], None]
-        elif node.tag in _HEADINGS:
-            waiting += [0, *reversed(_children(node)), _HEADINGS[node.tag]]
-        elif node.tag in _BLOCKS:
-            waiting += [None, *reversed(_children(node)), None]
         else:
-            waiting += reversed(_children(node))
+            waiting += reversed(_inside(node))
+
+
+def _inside(node: LexborNode) -> Sequence[LexborNode | int | None]:
+    if node.tag in _HEADINGS:
+        return [_HEADINGS[node.tag], *_children(node), 0]
+    return [None, *_children(node), None] if node.tag in _BLOCKS else _children(node)
 
 
 def _children(node: LexborNode) -> list[LexborNode]:
