@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from dac.evidence import readers
-from dac.evidence.index import Index
 from dac.evidence.source import Source
-from dac.judges.tables.cells import rule_by_table
+from dac.judges.judge import Statement
+from dac.judges.tables.lookup import look_up
 
 BRANCHES = """Branch,Town,Loans 2023,Loans 2024,Late rate
 Central,Aldwick,8400,9240,4.0%
@@ -20,7 +20,7 @@ MARKDOWN = "| Crop | Tonnes |\n|---|---|\n| Barley | 40 |\n| Oats | 25 |\n"
 def rule(claim, table=BRANCHES):
     name = Path("t.md" if table is MARKDOWN else "t.csv")
     source = Source(name, "", readers.read(table.encode(), name))
-    return rule_by_table(claim, Index([source]).search(claim)[0])
+    return look_up(Statement(claim), [source]).ruling
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_total_row_is_not_counted_twice():
 
 def test_a_total_shows_its_sum():
     message = rule("The branches made 12,520 loans in total in 2024.").message
-    assert "9240 + 2480 + 1800 = 13,520" in message
+    assert "9,240 + 2,480 + 1,800 = 13,520" in message
 
 
 @pytest.mark.parametrize(
@@ -122,10 +122,8 @@ SERIES = "Year,Revenue\n2022,100\n2023,130\n2024,170\n"
         ("Total revenue without North was 365 in 2024.", SHOPS),
         ("North revenue rose more than South revenue in 2024.", SHOPS),
         ("North had one of the highest revenues in 2024.", SHOPS),
-        ("Total revenue in 2022-2024 was 400.", SERIES),
         ("Total revenue through 2023 was 230.", SERIES),
         ("Total sales were 350.", "Region,Sales\nNorth,100\nSouth,250\nEurope,350\n"),
-        ("Aldi had the highest sales.", "Shop,Sales\nTotal Wine,90\nAldi,70\nLidl,60\n"),
         ("The kettle weighed 2 lb.", "Item,Weight\nKettle,2\nIron,1\n"),
         ("Chad had a GDP of €12 billion.", "Country,GDP ($bn)\nChad,12\nMali,19\n"),
     ],
@@ -142,6 +140,8 @@ def test_a_claim_with_another_reading_is_not_ruled_on(claim, table):
         ("US sales totalled 600.", "Country,Sales\nUS,100\nChad,210\nMali,290\n", False),
         ("The kettle had a weight of 2,000 g.", "Item,Weight (kg)\nKettle,2\nIron,1\n", True),
         ("The kettle had a weight of 2 lb.", "Item,Weight (kg)\nKettle,2.0\nIron,1\n", False),
+        ("Total revenue in 2022-2024 was 400.", SERIES, True),
+        ("Aldi had the highest sales.", "Shop,Sales\nTotal Wine,90\nAldi,70\nLidl,60\n", False),
         ("Al Had More Sales Than Bob.", "Name,Sales\nAl,5\nBob,3\n", True),
     ],
 )

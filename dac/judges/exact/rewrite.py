@@ -59,7 +59,7 @@ def rounded(value: Decimal, step: Decimal) -> Decimal:
     return value.quantize(step if step < 1 else Decimal(1), ROUND_HALF_UP)
 
 
-def _ordinal(n: int) -> str:
+def ordinal(n: int) -> str:
     return f"{n}{'th' if 10 < n % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(n % 10, 'th')}"
 
 
@@ -75,7 +75,7 @@ def _number(claimed: Number, given: Number) -> str:
         return ""  # "Doubled" and "three times" do not fit the same sentence.
     if claimed.kind == "ordinal":
         return (
-            ORDINALS[int(value) - 1] if claimed.worded and 0 < value <= 10 else _ordinal(int(value))
+            ORDINALS[int(value) - 1] if claimed.worded and 0 < value <= 10 else ordinal(int(value))
         )
     if claimed.kind in ("year", "code") or (
         claimed.digits == claimed.span and claimed.kind != "number"
@@ -138,7 +138,7 @@ def _field(name: str, value: int, old: str, date: str) -> str:
         padded = old.startswith("0") or (len(old) == 2 and not re.search(r"[A-Za-z]", date))
         return str(value).zfill(2 if padded else 1)
     if name == "day":
-        return _ordinal(value)
+        return ordinal(value)
     month = MONTHS[value - 1]
     month = month if old.capitalize() in MONTHS else month[:3] + "." * old.endswith(".")
     return month.lower() if old.islower() else month

@@ -1,0 +1,121 @@
+"""For each figure, rank and comparison of a claim, the best answer that any table gives."""
+
+from collections.abc import Iterator, Sequence
+
+from dac.findings import Span
+from dac.judges.tables import amounts, groups, lookups, pairs, ranks
+from dac.judges.tables.answer import Answer
+from dac.judges.tables.grid import At
+from dac.judges.tables.match import Match
+from dac.judges.tables.question import EXTREME, Question
+from dac.text.figures import Number
+
+_LEAST_FIT = 0.4
+_MOST_FIGURES = 8
+# How much it adds to a cell's fit that it has a figure of one, two, or three and more digits.
+_HOLDING = (0.1, 0.1, 0.22, 0.35)
+
+
+def answer_all(question: Question, matches: Sequence[Match]) -> tuple[list[Answer], bool]:
+    """Also whether every figure, rank and comparison has its answer."""
+    numeric = [match for match in matches if match.grid.measures]
+    answers = _figures(question, numeric)
+    used = [span for answer in answers for span in (answer.span, *answer.used) if span]
+    complete = all(any(map(figure.span.overlaps, used)) for figure in question.figures)
+    for word in [] if question.cell else EXTREME.finditer(question.text):
+        found = (ranks.rank(match, word, _known(match, answers)) for match in numeric)
+        answers += _best(found, answers)
+        used.append(Span(*word.span()))
+    for word in [] if question.cell else question.moves(Span(0, len(question.text))):
+        span = Span(*word.span())
+        # A word that is in a label, as in "Lower Saxony" or "Increase in cash", claims nothing.
+        if any(map(span.overlaps, used)) or any(_in_label(a, span) for a in answers):
+            continue
+        clause = question.clause(span)
+        sized = [a for a in answers if a.span and clause.contains(a.span) and len(a.cells) == 2]
+        if sized and sized[0].kind == "worked" and " or " not in sized[0].sentence:
+            answers.append(pairs.bears_out(sized[0], word))
+        else:
+            found = (pairs.direction(match, word, _known(match, answers)) for match in numeric)
+            answers += _best(found, answers)
+    if not any(answer.fit >= 0.6 for answer in answers):
+        rows = sorted(filter(None, map(lookups.named_row, matches)), key=lambda a: -a.fit)
+        answers += [answer for answer in rows[:2] if answer.fit >= 0.5]
+    return answers, complete
+
+
+def _figures(question: Question, matches: Sequence[Match]) -> list[Answer]:
+    figures = question.figures[:_MOST_FIGURES]
+    focuses = {f: question.focus(question.clause(f.span), f) for f in figures}
+    options: dict[Number, list[Answer]] = {figure: [] for figure in figures}
+    named: dict[Number, float] = {}
+    for match in matches:
+        held = {figure: lookups.holder(match, figure, focuses[figure]) for figure in figures}
+        # A cell that plainly answers one figure is not what another figure should have been.
+        plain = {
+            figure: answer.cells[0]
+            for figure, answer in held.items()
+            if answer
+            and answer.fit >= _LEAST_FIT
+            and match.score(focuses[figure], answer.cells[0]) > match.top(focuses[figure]) - 0.5
+        }
+        for figure, focus in focuses.items():
+            if lookups.is_label(match, figure):
+                named[figure] = max(named.get(figure, 0), match.fit(focus, match.best(focus)[0]))
+                continue
+            known = [at for other, at in plain.items() if other is not figure]
+            pointed = lookups.pointed_at(match, figure, focus, known)
+            options[figure] += filter(None, [lookups.settle(held[figure], pointed, focus)])
+            if figure not in plain or amounts.digits(figure) < 3:
+                options[figure] += _worked(match, figure, known)
+    answers: list[Answer] = []
+    for figure, found in options.items():
+        best = max(found, key=lambda answer: _merit(answer, figure), default=None)
+        if best and _merit(best, figure) >= max(
+            _LEAST_FIT + 0.05, named.get(figure, 0) + 0.2 * (figure in named)
+        ):
+            answers.append(best)
+    # The 2,000 of "three sold more than 2,000" is part of the count.
+    bounds = [span for answer in answers for span in answer.used]
+    return [a for a in answers if not any(a.span and span.contains(a.span) for span in bounds)]
+
+
+def _worked(match: Match, figure: Number, known: Sequence[At]) -> Iterator[Answer]:
+    question = match.question
+    if question.is_change(figure) or (question.cell and lookups.CHANGE_LABEL.search(question.text)):
+        yield from pairs.changes(match, figure, known)
+        return
+    if figure.kind == "percent":
+        yield from pairs.shares(match, figure, known)
+    yield from groups.sums(match, figure)
+    yield from groups.counts(match, figure)
+    if word := EXTREME.search(question.text, *question.clause(figure.span)):
+        yield from filter(None, [ranks.extreme_figure(match, word, figure)])
+
+
+def _merit(answer: Answer, figure: Number) -> float:
+    if not answer.agrees:
+        # A calculation that the claim asks for outranks any one of its cells.
+        return answer.fit + 0.12 * (answer.kind != "cell" and bool(answer.used))
+    return answer.fit + _HOLDING[min(amounts.digits(figure), 3)] + 0.15 * (answer.fit >= 0.5)
+
+
+def _known(match: Match, answers: Sequence[Answer]) -> list[At]:
+    """The cells that answer the claim's figures."""
+    return [a.cells[0] for a in answers if a.match is match and a.kind == "cell" and a.span]
+
+
+def _best(found: Iterator[Answer | None], answers: Sequence[Answer]) -> list[Answer]:
+    """A table that has answered the claim's figures is the likeliest to be meant."""
+    used = {answer.match for answer in answers if answer.agrees}
+    fitting = [answer for answer in found if answer and answer.fit >= _LEAST_FIT]
+    return sorted(fitting, key=lambda a: -(a.fit + 0.3 * (a.match in used) + 0.1 * a.agrees))[:1]
+
+
+def _in_label(answer: Answer, span: Span) -> bool:
+    words = enumerate(answer.match.question.words)
+    return any(
+        word.span == span and word.term in answer.match.spellings[n]
+        for n, word in words
+        if answer.match.strength(n, answer.cells[0]) > 0.5
+    )

@@ -1,0 +1,279 @@
+"""A table made ready for look-ups: its labels indexed, and its figures in arrays."""
+
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary, proxy
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dac.evidence.source import Table
+from dac.judges.tables import amounts, labels
+from dac.judges.tables.labels import Label, Period, label
+from dac.text.figures import Number
+
+Mask = NDArray[np.bool_]
+HEADINGS = -1  # In place of a column: the subheadings that rows stand under.
+_SUMMARY = re.compile(
+    r"(?i:(?:grand |sub-? ?)?totals?|all|sum|overall|average|mean|world)(?:,? [a-z(][^A-Z]*)?"
+)
+_DATED = re.compile(r"(?:19|20)\d\d(?:[-/–]\d{1,4}){0,2}(?: \(\d+\))?|\d\d?[-/.]\d\d?[-/.]\d{4}")
+_SAMPLE = 200  # Rows, to tell a column of figures from one of names.
+
+
+class At(NamedTuple):
+    """A cell, by its place in `Table.rows` and `Table.columns`."""
+
+    row: int
+    column: int
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """A column whose cells name rows."""
+
+    column: int
+    texts: list[str]  # Each different text once.
+    codes: NDArray[np.intp]  # For each row, the place of its text in `texts`.
+
+    @classmethod
+    def of(cls, column: int, cells: Iterable[str]) -> "Key":
+        seen: dict[str, int] = {}
+        codes = np.fromiter((seen.setdefault(cell, len(seen)) for cell in cells), np.intp)
+        return cls(column, list(seen), codes)
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        return list(map(label, self.texts))
+
+    @cached_property
+    def dated(self) -> bool:
+        timed = sum(any(name.period) and len(name.core) < 2 for name in self.labels)
+        return timed * 2 > len(self.texts)
+
+    @cached_property
+    def monthly(self) -> bool:
+        """Whether the first of a month stands for the month."""
+        return sum(name.period.day == 1 for name in self.labels) * 4 > len(self.texts)
+
+    @cached_property
+    def index(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for code, name in enumerate(self.labels):
+            for term in name.terms:
+                found[term].append(code)
+        return found
+
+    def text(self, row: int) -> str:
+        return self.texts[self.codes[row]]
+
+    def like(self, row: int) -> Mask:
+        return np.asarray(self.codes == self.codes[row])
+
+
+class Grid:
+    def __init__(self, table: Table, meanings: tuple[str, ...]) -> None:
+        self.table: Table = proxy(table)  # The cache of grids must not keep their tables alive.
+        self.meanings = meanings
+        self.height, self.width = len(table.rows), len(table.columns)
+        self.names = [
+            (meaning,) if meaning else levels
+            for meaning, levels in zip(meanings, table.columns, strict=True)
+        ]
+        self.heads = [label(" ".join(levels)) for levels in self.names]
+        self.title = label(table.title)
+        self.measures = [c for c in range(self.width) if self._holds_figures(c)]
+        self.values = np.full((self.height, self.width), np.nan, order="F")
+        self.keys: list[Key] = []
+        for c in range(self.width):
+            cells = (row.cells[c] for row in table.rows)
+            if c in self.measures:
+                self.values[:, c] = np.fromiter(map(amounts.first_value, cells), float)
+            else:
+                self.keys.append(Key.of(c, cells))
+        self.parents = np.zeros(self.height, bool)  # Rows that sum up those below them.
+        if any(row.headings for row in table.rows):
+            self.keys.insert(0, Key.of(HEADINGS, (", ".join(row.headings) for row in table.rows)))
+        else:
+            self._find_groups()
+        self._numbers: dict[At, list[Number]] = {}
+
+    def text(self, at: At) -> str:
+        return self.table.rows[at.row].cells[at.column]
+
+    def numbers(self, at: At) -> list[Number]:
+        """The figures in a cell, the first of them also as stored if its format rounds it."""
+        if at not in self._numbers:
+            row = self.table.rows[at.row]
+            names = " ".join([*self.names[at.column], *self.table.row_labels(row)])
+            caption = f"{self.table.title} {self.table.notes[:200]}"
+            self._numbers[at] = amounts.in_context(amounts.written(self.text(at)), names, caption)
+        return self._numbers[at]
+
+    def stored(self, at: At) -> Number | None:
+        """The figure as the file stores it, where its format shows fewer digits."""
+        exact = amounts.written(self.table.rows[at.row].stored.get(at.column, ""))
+        if not exact or not (shown := self.numbers(at)):
+            return None
+        # A format may also show it as a percentage, or in thousands.
+        values = (exact[0].value.scaleb(power) for power in (0, 2, 3, 6, 9))
+        value = min(values, key=lambda value: abs(value - shown[0].value))
+        close = abs(value - shown[0].value) <= shown[0].step
+        return replace(shown[0], value=value, step=exact[0].step) if close else None
+
+    def period(self, at: At) -> Period:
+        order = int(self.row_periods[at.row])
+        own = (order // 10_000, order // 100 % 100, order % 100)
+        return Period(*(a or b for a, b in zip(self.heads[at.column].period, own, strict=True)))
+
+    def series(self, row: int) -> Mask:
+        """The rows that are about the same thing as this one, at any time."""
+        naming = [
+            k
+            for k in self.keys
+            if not k.dated and (k is self.name_key or k.column < self.table.labels)
+        ]
+        rows = np.ones(self.height, bool)
+        for key in naming:
+            rows &= key.like(row)
+        # Other keys count only if they are needed: a country may change its currency.
+        for key in self.keys:
+            if not key.dated and (rows & (self.row_periods == self.row_periods[row])).sum() > 1:
+                rows &= key.like(row)
+        return rows
+
+    def peers(self, at: At) -> Mask:
+        """The rows that one can be ranked among: of its time and level, and no totals."""
+        rows = (self.row_periods == self.row_periods[at.row]) & ~np.isnan(self.values[:, at.column])
+        return np.asarray(rows & ~self.totals & (self.parents == self.parents[at.row]))
+
+    def total(self, rows: NDArray[np.intp], column: int) -> Decimal:
+        return Decimal(f"{self.values[rows, column].sum():.14g}") + 0
+
+    def hides_total(self, rows: NDArray[np.intp], column: int) -> bool:
+        """Whether one of some rows may be the sum of the others, though it is not called so."""
+        values = self.values[rows, column]
+        summed = len(values) > 2 and np.isclose(values.sum(), 2 * values.max(), rtol=0.005)
+        return bool(summed and np.argmax(values) in (0, len(values) - 1))
+
+    def without_total(self, rows: NDArray[np.intp], column: int) -> NDArray[np.intp]:
+        hidden = len(rows) > 4 and self.hides_total(rows, column)
+        return np.delete(rows, np.argmax(self.values[rows, column])) if hidden else rows
+
+    @cached_property
+    def row_periods(self) -> NDArray[np.int32]:
+        fields = np.zeros((self.height, 3), np.int32)
+        for key in self.keys:
+            if key.dated or key.column < self.table.labels:
+                given = np.array([name.period for name in key.labels], np.int32)[key.codes]
+                fields = np.where(fields, fields, given)
+        return np.asarray(fields @ np.array([10_000, 100, 1], np.int32))
+
+    @cached_property
+    def periods(self) -> NDArray[np.int32]:
+        return np.unique(self.row_periods)
+
+    @cached_property
+    def name_key(self) -> Key | None:
+        """The column that people would call its rows by."""
+
+        def worth(key: Key) -> tuple[bool, bool, bool, int]:
+            wordy = sum(bool(re.search(r"[a-z]{2}", text)) for text in key.texts[:_SAMPLE])
+            varied = len(key.texts) * 2 > max(len(k.texts) for k in plain)
+            return key.column >= 0, varied, wordy * 2 > len(key.texts[:_SAMPLE]), -key.column
+
+        plain = [key for key in self.keys if not key.dated]
+        return max(plain, key=worth, default=None)
+
+    @cached_property
+    def totals(self) -> Mask:
+        """The rows that are named as sums or averages of others."""
+        found = np.zeros(self.height, bool)
+        for key in self.keys:
+            if key.column < self.table.labels or key is self.name_key:
+                named = np.array([bool(_SUMMARY.fullmatch(text)) for text in key.texts])
+                found |= named[key.codes] & (not named.all())
+        return found
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        named = (name.terms for name in (self.title, *self.heads))
+        return frozenset().union(*named, *(key.index for key in self.keys))
+
+    @cached_property
+    def initials(self) -> frozenset[str]:
+        """Its abbreviations, unless it has so many, as codes, that some would match by chance."""
+        texts = [*self.table.header, *(text for key in self.keys for text in key.texts[:_SAMPLE])]
+        found = set(re.findall(r"\b[A-Z]{3,4}\b", " ".join(texts)))
+        return frozenset(map(str.lower, found if len(found) < 20 else ()))
+
+    @cached_property
+    def _by_start(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for term in self.vocabulary:
+            if len(term) >= 5 and term.isalpha():
+                found[term[:5]].append(term)
+        return found
+
+    def spellings(self, term: str) -> dict[str, float]:
+        """The table's terms that a claim's term may stand for, and how surely."""
+        found = dict.fromkeys(labels.synonyms(term) & self.vocabulary, 0.75)
+        if term in self.vocabulary:
+            return found | {term: 1.0}
+        return found | {t: 0.85 for t in self._by_start.get(term[:5], ()) if labels.akin(term, t)}
+
+    @cached_property
+    def later_figures(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """The places and values of figures that are not the first in their cell."""
+        places, values = [], []
+        for r, row in enumerate(self.table.rows[:2000]):
+            for c in self.measures:
+                if re.search(r"\d\D*[ (/–-]\D*\d", row.cells[c]):
+                    for number in amounts.written(row.cells[c]):
+                        places.append((r, c))
+                        values.append(float(number.value))
+        return np.array(places, np.intp).reshape(-1, 2), np.array(values)
+
+    def _holds_figures(self, column: int) -> bool:
+        rows = self.table.rows[:: max(self.height // _SAMPLE, 1)]
+        filled = [text for row in rows if (text := row.cells[column]).strip("-–—.* ")]
+        if sum(bool(_DATED.fullmatch(text)) for text in filled) * 10 > len(filled) * 9:
+            return False
+        share = sum(not np.isnan(amounts.first_value(text)) for text in filled) / (len(filled) or 1)
+        if column < min(self.table.labels, self.width - 1):
+            return False  # Numbers down the side are ranks, codes or doses.
+        return share >= 0.4
+
+    def _find_groups(self) -> None:
+        """Where a state's row is followed by its counties', make it their subheading."""
+        names = self.name_key
+        for key in self.keys:
+            starts = np.flatnonzero(np.diff(key.codes, prepend=-1))
+            sizes = np.diff(starts, append=self.height)
+            if not names or key is names or len(starts) != len(key.texts) or sum(sizes > 3) < 2:
+                continue
+            values = np.nan_to_num(self.values[:, self.measures])
+            first, sums = values[starts][sizes > 3], np.add.reduceat(values, starts)[sizes > 3]
+            adds_up = (first > 0) & np.isclose(sums, 2 * first, rtol=0.01)
+            if (adds_up.mean(axis=0) > 0.7).any():
+                self.parents[starts] = True
+                codes = np.where(self.parents, 0, np.repeat(np.arange(len(starts)) + 1, sizes))
+                self.keys.insert(0, Key(HEADINGS, ["", *map(names.text, starts)], codes))
+                return
+
+
+_grids: WeakKeyDictionary[Table, Grid] = WeakKeyDictionary()
+_building = threading.Lock()
+
+
+def grid_of(table: Table, meanings: tuple[str, ...]) -> Grid:
+    with _building:
+        if table not in _grids or _grids[table].meanings != meanings:
+            _grids[table] = Grid(table, meanings)
+        return _grids[table]

@@ -1,0 +1,178 @@
+"""Single cells: the one that a claim's words point at, and the one that holds its figure."""
+
+import math
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+from dac.findings import Span
+from dac.judges.tables import amounts
+from dac.judges.tables.answer import (
+    Answer,
+    checked,
+    column_names,
+    listed,
+    row_names,
+    shown,
+    subject,
+)
+from dac.judges.tables.grid import At
+from dac.judges.tables.labels import GENERIC
+from dac.judges.tables.match import NAMED, Match
+from dac.judges.tables.question import Focus
+from dac.text.figures import Number
+
+CHANGE_LABEL = re.compile(
+    r"(?i)change|\bdiff|growth|increase|decrease|\bvs\b|yoy|y/y|effect|ratio\b"
+)
+_MARGIN = 0.25  # By how much of a word one cell must beat another for the words to tell them apart.
+
+
+def is_label(match: Match, figure: Number) -> bool:
+    """Whether a figure names a row or a column, as in "at 28 weeks" or "aged 65"."""
+    question = match.question
+    focus = question.focus(question.clause(figure.span))
+    words = [
+        n
+        for n, word in enumerate(question.words)
+        if word.term[0].isdigit() and figure.digits.overlaps(word.span)
+    ]
+    return not question.cell and any(
+        match.strength(n, at) >= (0.5 if figure.kind == "quantity" else 0.7)
+        and match.fit(focus, at) >= 0.4
+        for at in match.best(focus, 2)
+        for n in words
+    )
+
+
+def holder(match: Match, figure: Number, focus: Focus) -> Answer | None:
+    """Of the cells that hold the figure, the one that fits the claim's words best."""
+    cells = [*match.best(focus, 3), *match.holding(focus, figure)]
+    cells.sort(key=lambda at: -match.score(focus, at))
+    for n, at in enumerate(cells):
+        given = match.grid.numbers(at)
+        exact = [*filter(None, [match.grid.stored(at)])]
+        guessed = [guess for number in given[:1] for guess in amounts.guesses(figure, number)]
+        for number in (*given, *exact, *guessed):
+            value = amounts.comparable(figure, number)
+            if not value or not amounts.agrees(figure, value):
+                continue
+            # Nearly any cell is "more than 5".
+            if n and _distance(figure, value) > 0.15:
+                continue
+            answer = describe(match, at, focus)
+            if number in guessed:
+                answer = replace(answer, certain=False, fit=answer.fit * 0.9)
+            return checked(
+                replace(answer, certain=answer.certain and len(given) == 1), figure, number
+            )
+    return None
+
+
+def pointed_at(match: Match, figure: Number, focus: Focus, taken: Collection[At]) -> Answer | None:
+    """The cell that ought to hold the figure, going by the claim's words."""
+    change = match.question.is_change(figure)
+    options = []
+    for at in match.best(focus):
+        if at in taken or (change and not CHANGE_LABEL.search(subject(match, at))):
+            continue
+        given = match.grid.numbers(at)
+        for n, number in enumerate(given):
+            if n and number.kind == given[0].kind:
+                continue  # A margin of error, or an end of an interval.
+            readings = [number, *amounts.guesses(figure, number)]
+            values = [value for r in readings if (value := amounts.comparable(figure, r))]
+            if values:
+                value = min(values, key=lambda value: _distance(figure, value))
+                distance = min(_distance(figure, value), 3)
+                merit = match.score(focus, at) - 0.2 * distance + 0.1 * (number.kind == figure.kind)
+                options.append((merit, at, number if value is values[0] else value, distance))
+    if not options:
+        return None
+    _, at, number, distance = max(options, key=lambda option: option[0])
+    answer = describe(match, at, focus)
+    # Words that fit another cell better, or as well, leave it open which is meant.
+    rivals = {other for _, other, _, far in options if other != at and far < distance + 0.7}
+    tied = any(_ties(match, focus, at, other) for other in rivals)
+    beaten = match.score(focus, match.best(focus)[0]) - match.score(focus, at) > 0.7 and not taken
+    fit = (
+        answer.fit * (0.75 if tied else 1) * (0.6 if beaten else 1) * (0.6 if distance > 1.3 else 1)
+    )
+    certain = answer.certain and number in match.grid.numbers(at)[:1]
+    return checked(replace(answer, fit=fit, certain=certain), figure, number)
+
+
+def settle(held: Answer | None, pointed: Answer | None, focus: Focus) -> Answer | None:
+    """The figure is misplaced if the claim's words clearly fit a cell that lacks it better."""
+    if not held or not pointed or pointed.agrees or held.cells == pointed.cells:
+        return held or pointed
+    match, ours, theirs = held.match, held.cells[0], pointed.cells[0]
+    lead = match.score(focus, theirs) - match.score(focus, ours)
+    if lead > _MARGIN and pointed.fit >= 0.45 and match.fit(focus, theirs) > held.fit + 0.03:
+        return replace(pointed, also=held)
+    if lead > 0.03 and pointed.fit >= 0.35:
+        return replace(held, also=pointed, fit=held.fit * 0.85, certain=False)
+    return held
+
+
+def describe(match: Match, at: At, focus: Focus) -> Answer:
+    sentence = f"{subject(match, at)} is {shown(match, at)}"
+    return Answer(match, (at,), sentence, match.fit(focus, at), certain=is_plain(match, at, focus))
+
+
+def is_plain(match: Match, at: At, focus: Focus) -> bool:
+    """Whether the words point at this cell and no other."""
+    score = match.score(focus, at)
+    others = [other for other in match.best(focus, 2) if other != at]
+    return all(score - match.score(focus, other) > _MARGIN for other in others)
+
+
+def named_row(match: Match) -> Answer | None:
+    """The cells of the row that a claim names, under the headers that it names: words too."""
+    question, grid = match.question, match.grid
+    focus = question.focus(Span(0, len(question.text)))
+    if not (rows := match.best_rows(focus, 1)) or match.row_fit(row := rows[0]) < 0.5:
+        return None
+    keys = {key.column: key for key in grid.keys}
+    names = row_names(match, row)
+    cells = [
+        At(row, c)
+        for c in range(min(grid.table.labels, grid.width - 1), grid.width)
+        if (text := grid.text(At(row, c)))
+        and not (c in keys and (keys[c].dated or any(name.endswith(text) for name in names)))
+    ]
+    cells.sort(key=lambda at: -match.score(focus, at))
+    said = [at for at in cells if match.cover(match.heads[at.column]) >= 0.5]
+    if not (cells := (said or cells)[: 3 if said or len(cells) <= 3 else 2]):
+        return None
+    parts = (f"{', '.join(column_names(match, at.column))} is {shown(match, at)}" for at in cells)
+    sentence = f"For {', '.join(names)}, {listed(part.strip() for part in parts)}"
+    if len(cells) == 1 or not names:
+        cells = cells[:1]
+        sentence = describe(match, cells[0], focus).sentence
+    return Answer(match, tuple(cells), sentence, match.fit(focus, cells[0]))
+
+
+def likely_columns(answer: Answer) -> list[str]:
+    """Some headers to choose from, if a claim names a row but none of its columns."""
+    match, (row, column) = answer.match, answer.cells[0]
+    grid, head = match.grid, match.heads[column]
+    coded = [c for c in grid.measures if match.names[c] != grid.names[c]]
+    found = not head.core - GENERIC or match.cover(head) >= (NAMED if column in coded else 0.3)
+    if found or len(grid.measures) < 2 or match.row_fit(row) < NAMED:
+        return []
+    focus = match.question.focus(Span(0, len(match.question.text)))
+    others = sorted(grid.measures, key=lambda c: (c != column, -match.score(focus, At(row, c))))
+    return [name for c in others[:4] if (name := grid.table.header[c])]
+
+
+def _ties(match: Match, focus: Focus, at: At, other: At) -> bool:
+    close = match.score(focus, at) - match.score(focus, other) < 0.04
+    return close and match.grid.text(at) != match.grid.text(other)
+
+
+def _distance(figure: Number, value: Number) -> float:
+    """In powers of ten."""
+    if not figure.value or not value.value:
+        return float(figure.value != value.value)
+    return abs(math.log10(abs(value.value / figure.value)))

@@ -1,0 +1,277 @@
+"""Which cells of one table the words of a claim point at, and how well each fits."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dac.evidence.source import Source
+from dac.judges.tables import codes
+from dac.judges.tables.grid import At, Grid, Key, Mask
+from dac.judges.tables.labels import GENERIC, Label, label
+from dac.judges.tables.question import Focus, Question
+from dac.text.figures import Number
+
+Scores = NDArray[np.float32]
+Places = NDArray[np.intp]
+_ROWS = 24  # How many of the best rows are looked at cell by cell.
+_SMALL = 30_000  # Cells. A larger table is searched for a figure only along its best lines.
+NAMED = 0.7  # The share of a label's words that a claim must say in order to name it.
+
+
+class Match:
+    def __init__(self, question: Question, source: Source, grid: Grid) -> None:
+        self.question, self.source, self.grid = question, source, grid
+        self.names, self.heads = list(grid.names), list(grid.heads)
+        self._spell_out_codes()
+        extra = frozenset().union(*(head.terms for head in self.heads))
+        self.spellings = [
+            grid.spellings(term) | ({term: 1.0} if term in extra else {})
+            for term, _ in question.words
+        ]
+        self._match_initials()
+        self.said: dict[str, float] = {}
+        for spellings in self.spellings:
+            self.said |= {t: max(s, self.said.get(t, 0)) for t, s in spellings.items()}
+
+    @property
+    def promise(self) -> float:
+        """A cheap guess at whether the table bears on the claim at all."""
+        words = zip(self.question.words, self.spellings, strict=True)
+        found = {w.term: 1 if w.span.end > 0 else 0.3 for w, spellings in words if spellings}
+        return sum(n * (1 if t.isalpha() and t not in GENERIC else 0.2) for t, n in found.items())
+
+    def cover(self, name: Label) -> float:
+        """The share of a label's words that the claim says."""
+        return sum(self.said.get(term, 0) for term in name.core) / max(len(name.core), 1)
+
+    @cached_property
+    def covers(self) -> dict[Key, Scores]:
+        """For each key, how far the claim says each of its texts."""
+        found = {key: np.zeros(len(key.texts), np.float32) for key in self.grid.keys}
+        for key, covers in found.items():
+            for code in {code for term in self.said for code in key.index.get(term, ())}:
+                covers[code] = self.cover(key.labels[code])
+        return found
+
+    def named(self, key: Key) -> Mask:
+        """The rows whose text in a key the claim says."""
+        return np.asarray((self.covers[key] >= NAMED)[key.codes])
+
+    def scores(self, focus: Focus, rows: Places, columns: Places) -> Scores:
+        """Each word counts once for a cell, in its row's labels or its column's."""
+        total = np.zeros(np.broadcast(rows, columns).shape, np.float32)
+        for n, (down, across) in self._strengths.items():
+            if focus.weights[n]:
+                total += focus.weights[n] * np.maximum(
+                    0 if down is None else down[rows], across[columns]
+                )
+        own = self._column_periods[columns]
+        when = np.where(own >= 10_000, own, own + self.grid.row_periods[rows])
+        if focus.years:
+            total += np.isin(when // 10_000, list(focus.years)) * 1.5 - (when >= 10_000) * 0.75
+        # With no period named, the latest is meant.
+        periods = self._periods
+        age = len(periods) - 1 - np.searchsorted(periods, when)
+        total += (when > 0) * 0.1 / (1 + np.abs(age - (focus.earlier and not focus.years)))
+        return total + self._row_bias[rows] + self._column_bias[columns]
+
+    def best(self, focus: Focus, count: int = 30) -> list[At]:
+        """The filled cells that fit best, best first."""
+        grid = self.grid
+        if focus not in self._best:
+            columns = np.array(grid.measures, np.intp)
+            rows = np.array(self.best_rows(focus, _ROWS))
+            scores = self.scores(focus, rows[:, None], columns[None, :])
+            scores[np.isnan(grid.values[np.ix_(rows, columns)])] = -np.inf
+            places = (divmod(int(n), len(columns)) for n in _top(scores.ravel(), 60))
+            self._best[focus] = [
+                At(int(rows[r]), int(columns[c])) for r, c in places if scores[r, c] > -np.inf
+            ]
+        return self._best[focus][:count]
+
+    def best_rows(
+        self, focus: Focus, count: int, among: Places | None = None, column: int | None = None
+    ) -> list[int]:
+        rows = np.arange(self.grid.height) if among is None else among
+        columns = np.array([self._plainest_column if column is None else column])
+        return [int(row) for row in rows[_top(self.scores(focus, rows, columns), count)]]
+
+    def top(self, focus: Focus) -> float:
+        return max((self.score(focus, at) for at in self.best(focus, 1)), default=0)
+
+    def score(self, focus: Focus, at: At) -> float:
+        return float(self.scores(focus, np.array([at.row]), np.array([at.column]))[0])
+
+    def holding(self, focus: Focus, figure: Number) -> list[At]:
+        """Cells that may hold a figure, in some scale, those that fit the words best first."""
+        grid, size = self.grid, abs(float(figure.value))
+        slack = max(float(figure.step) / 2, size * (0.1 if figure.hedge else 0))
+        if figure.value % 100 == 0:
+            slack = max(slack, size / 20)
+        powers = [0, -2] if figure.kind == "percent" else [0, 3, 6, 9] if size >= 1000 else [0]
+
+        def near(values: NDArray[np.float64]) -> Mask:
+            gaps = [np.abs(np.abs(values) * 10.0 ** abs(power) - size) for power in powers]
+            return np.asarray(np.min(gaps, axis=0) <= slack * 1.001)
+
+        if grid.values.size <= _SMALL:
+            places = np.argwhere(near(grid.values))
+        else:
+            best = self.best(focus, 3)
+            lines = [(at.row, c) for at in best for c in np.flatnonzero(near(grid.values[at.row]))]
+            for column in {at.column for at in best[:1]}:
+                lines += [(r, column) for r in np.flatnonzero(near(grid.values[:, column]))[:5000]]
+            places = np.array(lines, np.intp).reshape(-1, 2)
+        later, values = grid.later_figures
+        places = np.concatenate([places, later[near(values)]])
+        order = _top(self.scores(focus, places[:, 0], places[:, 1]), 12)
+        return list(dict.fromkeys(At(int(r), int(c)) for r, c in places[order]))
+
+    def row_fit(self, row: int) -> float:
+        plain = [key for key in self.grid.keys if not key.dated and len(key.texts) > 1]
+        if not plain:
+            return 1.0 if self.grid.height == 1 or self.grid.row_periods[row] else 0.0
+        # A subheading or a class names many rows, and so says less than the row's own name.
+        return max(
+            float(self.covers[key][key.codes[row]]) * (1 if self._names_rows(key) else 0.7)
+            for key in plain
+        )
+
+    def column_fit(self, column: int) -> float:
+        head = self.heads[column]
+        if not head.core - GENERIC:
+            return max(0.7, self.cover(head))
+        levels = [label(level) for level in self.names[column]]
+        found = max(
+            self.cover(name) for name in (head, *levels) if name.core - GENERIC or name is head
+        )
+        return max(found, 0.5 * (len(self.grid.measures) == 1))
+
+    def explained(self, focus: Focus, *cells: At) -> float:
+        """The share of the claim's words that the labels of some cells and their caption hold."""
+        found = total = 0.0
+        for n, (term, _) in enumerate(self.question.words[: self.question.own]):
+            if term.isalpha():
+                total += focus.weights[n]
+                found += focus.weights[n] * max(self.strength(n, at) for at in cells)
+        return found / total if total else 0.5
+
+    def strength(self, word: int, at: At) -> float:
+        if word not in self._strengths:
+            return 0.0
+        down, across = self._strengths[word]
+        return max(0.0 if down is None else float(down[at.row]), float(across[at.column]))
+
+    def in_period(self, focus: Focus, at: At) -> bool:
+        year = self.grid.period(at).year
+        terms = self.heads[at.column].terms | self.grid.title.terms
+        stated = {year} if year else {int(t[2:]) for t in terms if t.startswith("@y")}
+        return not focus.years or not stated or bool(stated & focus.years)
+
+    def fit(self, focus: Focus, at: At, row: float | None = None) -> float:
+        """From 0 to 1. `row` stands in for the row's fit where a result spans many rows."""
+        row = self.row_fit(at.row) if row is None else row
+        column, explained = self.column_fit(at.column), min(1.5 * self.explained(focus, at), 1)
+        fit = 0.4 * row + 0.25 * column + 0.35 * explained
+        if not explained or not row:
+            fit *= 0.5
+        return fit * (1 if self.in_period(focus, at) else 0.5)
+
+    def _names_rows(self, key: Key) -> bool:
+        names = self.grid.name_key
+        return (
+            names is None
+            or key is names
+            or (key.column >= 0 and len(key.texts) * 2 > len(names.texts))
+        )
+
+    @cached_property
+    def _best(self) -> dict[Focus, list[At]]:
+        return {}
+
+    @cached_property
+    def _strengths(self) -> dict[int, tuple[Scores | None, Scores]]:
+        """For each word, how well each row and each column has it. Whole labels count for more."""
+        found = {}
+        covers = np.array([self.cover(head) if head.core else 1 for head in self.heads], np.float32)
+        for n, spellings in enumerate(self.spellings):
+            if not spellings:
+                continue
+            down = None
+            for key in self.grid.keys:
+                if held := [term for term in spellings if term in key.index]:
+                    texts = np.zeros(len(key.texts), np.float32)
+                    for term in sorted(held, key=spellings.__getitem__):
+                        texts[key.index[term]] = spellings[term]
+                    if not held[0].startswith("@"):
+                        texts *= 0.55 + 0.45 * self.covers[key]
+                    down = texts[key.codes] if down is None else np.maximum(down, texts[key.codes])
+            across = np.array([_held(spellings, head) for head in self.heads], np.float32)
+            if not self.question.words[n].term.startswith("@"):
+                across *= 0.55 + 0.45 * covers
+            # The caption and the headers of the keys hold for every cell.
+            shared = (
+                self.grid.title,
+                *(self.heads[k.column] for k in self.grid.keys if k.column >= 0),
+            )
+            found[n] = (
+                down,
+                np.maximum(across, 0.5 * max(_held(spellings, name) for name in shared)),
+            )
+        return found
+
+    @cached_property
+    def _column_periods(self) -> NDArray[np.int32]:
+        return np.array([head.period.order for head in self.heads], np.int32)
+
+    @cached_property
+    def _periods(self) -> NDArray[np.int32]:
+        columns = np.unique(self._column_periods[self.grid.measures])
+        rows = self.grid.periods
+        return columns if columns.max(initial=0) >= 10_000 else np.unique(columns[:, None] + rows)
+
+    @cached_property
+    def _plainest_column(self) -> int:
+        """One that takes no word away from the rows."""
+        held = sum((across for _, across in self._strengths.values()), np.zeros(self.grid.width))
+        return min(self.grid.measures or [0], key=held.__getitem__)
+
+    @cached_property
+    def _row_bias(self) -> Scores:
+        """Where the words do not decide, a claim is about the whole and not about some part."""
+        return np.asarray(0.12 * (self.grid.totals | self.grid.parents), np.float32)
+
+    @cached_property
+    def _column_bias(self) -> Scores:
+        """Each word of a header that the claim does not say makes it less likely."""
+        unsaid = [len(head.core - self.said.keys()) for head in self.heads]
+        return np.array([-0.02 * min(n, 5) for n in unsaid], np.float32)
+
+    def _spell_out_codes(self) -> None:
+        for c, name in enumerate(self.grid.table.header):
+            if not self.grid.meanings[c] and codes.is_coded(name):
+                self.names[c] = (codes.spell_out(name, self.question.spelled),)
+                self.heads[c] = label(self.names[c][0])
+
+    def _match_initials(self) -> None:
+        """Let "body mass index" stand for a label's BMI."""
+        words = self.question.words[: self.question.own]
+        for length in (3, 4):
+            for start in range(len(words) - length + 1):
+                initials = "".join(word.term[0] for word in words[start : start + length])
+                if initials in self.grid.initials:
+                    self.spellings[start][initials] = 1.0
+
+
+def _held(spellings: dict[str, float], name: Label) -> float:
+    return max((sure for term, sure in spellings.items() if term in name.terms), default=0.0)
+
+
+def _top(scores: Scores, count: int) -> Places:
+    """The places of the highest, in order, and in the table's order among equals."""
+    places = np.arange(len(scores))
+    if len(scores) > 1000:
+        least = np.partition(scores, -count)[-count]
+        places = np.concatenate([places[scores > least], places[scores == least][:count]])
+    return places[np.argsort(-scores[places], kind="stable")[:count]]
