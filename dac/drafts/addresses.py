@@ -19,9 +19,9 @@ def find(text: str) -> list[str]:
         if match["arxiv"]:
             found.append(f"https://arxiv.org/abs/{match['arxiv']}")
         elif match["doi"]:
-            found.append(f"https://doi.org/{quote(_trimmed(match['doi']), safe='/():;')}")
+            found.append(f"https://doi.org/{quote(trimmed(match['doi']), safe='/():;')}")
         else:
-            found.append(url(_trimmed(match["url"])))
+            found.append(url(trimmed(match["url"])))
     return list(dict.fromkeys(found))
 
 
@@ -43,7 +43,7 @@ def key(address: str) -> str:
     return f"{host}/{path}"
 
 
-def _trimmed(address: str) -> str:
+def trimmed(address: str) -> str:
     """Without the punctuation of the sentence around it."""
     while True:
         unopened = any(

@@ -96,6 +96,7 @@ def find(text: str, listed: Container[str] = ()) -> list[Citation]:
         *(Citation(Span(*match.span())) for match in pins.LEGAL.finditer(text)),
         *_numbered(text),
         *_raised(text),
+        *_addresses(text),
     ]
     found: list[Citation] = []
     for citation in sorted(candidates, key=lambda c: (c.span.start, -c.span.end)):
@@ -115,6 +116,14 @@ def numbers(text: str) -> list[str]:
     return found
 
 
+def _addresses(text: str) -> Iterator[Citation]:
+    """Outside brackets, an address is a part of the sentence, so it reads as it stands."""
+    for match in addresses.ADDRESS.finditer(text):
+        written = addresses.trimmed(match[0])
+        span = Span(match.start(), match.start() + len(written))
+        yield Citation(span, tuple(map(Cited, addresses.find(written))), written)
+
+
 def _works(match: re.Match[str], authors: str) -> tuple[Cited, ...]:
     pin = match["pin"] or ""
     bare = re.match(r"(?:[:,]|,? at)? ?(\d+)", pin)
@@ -130,6 +139,8 @@ def _first(authors: str) -> str:
 def _in_brackets(text: str, listed: Container[str]) -> Iterator[Citation]:
     for bracket in _BRACKETS.finditer(text):
         inner = 1 if bracket[1] else 2
+        if text.startswith("](", bracket.start() - 1):  # Markdown that the draft shows as text.
+            continue
         if (credit := _CREDIT.fullmatch(bracket[inner])) and not re.search(r"[%$€£]", credit[1]):
             yield Citation(Span(*bracket.span()), (Cited(credit[1], page_in(credit[1])),))
             continue

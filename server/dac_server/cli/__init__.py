@@ -6,7 +6,18 @@ from typing import Annotated
 import typer
 
 from dac.errors import DacError
-from dac_server.cli import cache, check, doctor, evaluate, lsp, models, multiply, read, review
+from dac_server.cli import (
+    cache,
+    check,
+    doctor,
+    evaluate,
+    fetch,
+    lsp,
+    models,
+    multiply,
+    read,
+    review,
+)
 
 app = typer.Typer(
     help="Check a draft against its evidence.",
@@ -15,7 +26,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (check, review, read, lsp, multiply, evaluate, doctor, models, cache):
+for module in (check, review, fetch, read, lsp, multiply, evaluate, doctor, models, cache):
     module.register(app)
 
 

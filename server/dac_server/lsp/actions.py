@@ -6,7 +6,7 @@ from lsprotocol import types
 from lsprotocol.types import CodeAction, CodeActionKind
 
 from dac.findings import Fix, Span, Verdict
-from dac_server.lsp import arithmetic, decisions, diagnostics
+from dac_server.lsp import arithmetic, decisions, diagnostics, fetching
 from dac_server.lsp.document import Document, Placed
 from dac_server.lsp.edits import by_command, workspace_edit
 from dac_server.lsp.server import Server
@@ -27,6 +27,7 @@ async def _actions(ls: Server, params: types.CodeActionParams) -> list[CodeActio
     found = [
         *(action for placed in here for action in _fixes(ls, document, placed, span)),
         *decisions.actions(document, span),
+        *fetching.actions(ls, document, span),
         *_for_the_draft(document, here),
     ]
     version = document.version

@@ -11,6 +11,7 @@ from dac_server.lsp import (
     configuration,
     decisions,
     definition,
+    fetching,
     hover,
     linking,
     links,
@@ -33,6 +34,7 @@ _FEATURES = [
     arithmetic,
     decisions,
     linking,
+    fetching,
     status,
 ]
 
