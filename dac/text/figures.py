@@ -84,6 +84,7 @@ _FIGURE = re.compile(
 )
 _OF_A_UNIT = re.compile(rf"(?: of)? an? ({_any(UNITS)})\b")
 _OF_A_POINT = re.compile(_POINT)
+_MOVED = re.compile(r"\b(?:went|gone|moved|edged|crept|ticked|shot|inched|back|adds?|added) $")
 
 
 @dataclass(frozen=True)
@@ -165,6 +166,8 @@ def _numbers(text: str) -> Iterator[Number]:
             core, whole = Span(core.start, point.end()), Span(whole.start, point.end())
         group = next(name for name in ("digits", "words", "mixed", "core") if match[name])
         hedge = _HEDGES[match["hedge"].lower()] if match["hedge"] else ""
+        if hedge == "up to" and _MOVED.search(text, max(whole.start - 12, 0), whole.start):
+            hedge, whole = "", core
         if match["factor"] and match["factor"].lower().startswith("halv") and hedge == "above":
             hedge = "below"  # What has more than halved is less than half.
         loose = (match["fraction"] and kind != "points") or match["factor"]
@@ -214,7 +217,7 @@ def _read(match: re.Match[str]) -> tuple[Kind, Decimal, Decimal, str]:
     if match["factor"]:
         return "ratio", Decimal(_FACTORS[match["factor"][:3].lower()]), Decimal("0.1"), ""
     if match["fraction"]:
-        count = _spelled(match["count"] or match["some"] or "one") or 1
+        count = _spelled(match["count"] or match["some"] or "one") or one
         part = (match["part"] or match["fraction"]).lower()
         parts = _spelled(match["all"]) if match["all"] else _PARTS[part]
         share = 100 * count / max(parts, 1)

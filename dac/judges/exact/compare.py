@@ -94,9 +94,9 @@ def _allows(written: Number, value: Decimal) -> bool:
     slack = written.step / 2
     size = abs(written.value)
     if written.hedge:
-        slack = max(
-            slack, size * _ABOUT if _zeros(written) > written.step or written.worded else size / 50
-        )
+        # "About 1,200" is loose by a hundred, and "about 1,160" only by ten.
+        zeros = _zeros(written) if _zeros(written) > written.step else 0
+        slack = max(slack, size / 50, min(size * _ABOUT, size if written.worded else zeros))
     elif size >= 1000 and _zeros(written) >= 100 * written.step:
         slack = min(_zeros(written) / 2, size * _ROUND)
     return abs(gap) <= slack and not (written.hedge == "nearly" and gap > written.step / 2)

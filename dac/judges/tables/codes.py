@@ -30,7 +30,7 @@ def meanings(
         for book in map(_codebook, sources):
             # One shared word is chance; a codebook lists several of a table's columns.
             if len(book.keys() & found.keys()) > 1:
-                found = {name: old or _entry(book, name) for name, old in found.items()}
+                found |= {n: _entry(book, n) for n in names if not found[n] and " " not in n}
     found |= {code.casefold(): meaning for code, meaning in given.items()}
     return tuple(found[name] for name in names)
 
@@ -49,7 +49,7 @@ def _codebook(source: Source) -> dict[str, str]:
             code = next((c for c, name in enumerate(table.header) if _NAMES.search(name)), 0)
             defining = (c for c, name in enumerate(table.header) if _DEFINES.search(name))
             meaning = next(defining, 1 if len(table.header) < 4 else code)
-            if meaning != code:
+            if meaning != code and not re.search(r"(?i)source|type|unit", table.header[meaning]):
                 entries += [(row.cells[code], row.cells[meaning]) for row in table.rows]
         _found[source] = {
             code.strip("`").casefold(): re.split(r"(?<=\w{3})\. ", meaning)[0].rstrip(". ")

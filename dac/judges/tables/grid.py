@@ -217,16 +217,17 @@ class Grid:
     def _by_start(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for term in self.vocabulary:
-            if len(term) >= 5 and term.isalpha():
-                found[term[:5]].append(term)
+            if len(term) >= 4 and term.isalpha():
+                found[term[:4]].append(term)
         return found
 
-    def spellings(self, term: str) -> dict[str, float]:
+    def spellings(self, term: str, capital: bool) -> dict[str, float]:
         """The table's terms that a claim's term may stand for, and how surely."""
         found = dict.fromkeys(labels.synonyms(term) & self.vocabulary, 0.75)
         if term in self.vocabulary:
             return found | {term: 1.0}
-        return found | {t: 0.85 for t in self._by_start.get(term[:5], ()) if labels.akin(term, t)}
+        alike = self._by_start.get(term[:4], ())
+        return found | {other: 0.85 for other in alike if labels.akin(term, other, capital)}
 
     @cached_property
     def later_figures(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:

@@ -71,7 +71,9 @@ _SYNONYMS = [
     fatalities, population people residents inhabitants, age old older younger, rate percent share
     proportion, world global worldwide, total overall combined whole, stores shops outlets,
     debt borrowings, buyback repurchase, change growth increase, overseas international foreign,
-    usa national nation nationwide domestic, control placebo, car vehicle""".split(",")
+    usa national nation nationwide domestic, control placebo, car vehicle, swiss switzerland,
+    dutch netherlands, french france, danish danes denmark, greek greece, spanish spain, irish
+    ireland, polish poland, welsh wales, thai thailand""".split(",")
 ]
 _SYMBOLS = {"%": "percent", "$": "dollar"}
 
@@ -140,7 +142,10 @@ def synonyms(term: str) -> frozenset[str]:
     return frozenset(other for group in _SYNONYMS if term in group for other in group) - {term}
 
 
-def akin(term: str, other: str) -> bool:
-    """Whether two terms that start alike are one word, as "Africa" and "African" are."""
+def akin(term: str, other: str, capital: bool) -> bool:
+    """Whether two terms that start alike are one word, or a people and its country."""
+    if capital and (people := re.fullmatch(r"(\w{4,}?)(?:g?ian|ish|es|an|e|i)", term)):
+        return other.startswith(people[1][: max(len(people[1]) - 1, 4)])
     short, long = sorted((term, other), key=len)
-    return len(long) - len(short) <= 3 and long.startswith(short if len(short) < 7 else short[:-1])
+    near = len(short) > 4 and len(long) - len(short) <= 3
+    return near and long.startswith(short if len(short) < 7 else short[:-1])

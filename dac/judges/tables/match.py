@@ -26,7 +26,7 @@ class Match:
         self._spell_out_codes()
         extra = frozenset().union(*(head.terms for head in self.heads))
         self.spellings = [
-            grid.spellings(term) | ({term: 1.0} if term in extra else {})
+            grid.spellings(term, term in question.capitals) | ({term: 1.0} if term in extra else {})
             for term, _ in question.words
         ]
         self._match_initials()

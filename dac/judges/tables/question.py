@@ -11,6 +11,7 @@ from dac.judges.tables import labels
 from dac.judges.tables.labels import GENERIC, Word
 from dac.text import figures
 from dac.text.figures import ORDINALS, Number
+from dac.text.words import terms
 
 _UP = rf"{RISE}|surg\w+|soar\w+|leap\w*|expand\w+|widen\w+|improv\w+|swell\w+|greater|larger|above"
 _DOWN = (
@@ -54,6 +55,12 @@ _IDLE = re.compile(r"\b(?:(?:or|and) (?:more|less|\w+er|above|below)|(?:ma[dk]\w
 _SINCE = re.compile(r"\b(?:since|from|than(?: in)?|over|on|with|versus) (?:\w+ )?$")
 
 
+def _as_value(number: Number, text: str) -> Number:
+    if re.search(r"\b(?:(?:sur)?passed|topp\w+|exceed\w+|cleared) $", text[: number.whole.start]):
+        return replace(number, hedge=number.hedge or "at least")
+    return replace(number, kind="number") if number.kind == "year" else number
+
+
 @dataclass(frozen=True)
 class Focus:
     """What a cell has to match: how much each word counts, and the years that are meant."""
@@ -69,7 +76,7 @@ class Question:
         self.cell = statement.cell
         start = text.rfind(": ") + 1 if self.cell else 0
         self.figures = [
-            replace(n, kind="number") if n.kind == "year" else n
+            _as_value(n, text)
             for n in figures.numbers(text)
             if n.span.start >= start
             and n.kind not in ("ordinal", "code")
@@ -81,6 +88,7 @@ class Question:
         context = f"{statement.context} {self.cell.caption if self.cell else ''}"
         self.words += [Word(w.term, Span(-1, -1)) for w in labels.read(context[-400:])]
         self.spelled = set(re.findall(r"[a-z]{3,}", f"{text} {context}".lower()))
+        self.capitals = set(terms(" ".join(re.findall(r"\b[A-Z][a-z]+", f"{text} {context}"))))
         self.clauses = self._clauses()
 
     def clause(self, span: Span) -> Span:
@@ -146,7 +154,8 @@ class Question:
             word
             for word in MOVES.finditer(self.text, *part)
             if not any(figure.whole.contains(Span(*word.span())) for figure in self.figures)
-            and not re.search(_IDLE, self.text[: word.end()])
+            and not _IDLE.search(self.text[: word.end()])
+            and not re.match(r"(?:up|down) (?:the|an?|with|in|for)\b", self.text[word.start() :])
         ]
 
     def against(self, part: Span) -> Span | None:
