@@ -27,6 +27,15 @@ def displayed(value: object, code: str) -> str:
     return "" if value is None else str(value)
 
 
+def unrounded(value: object, code: str) -> str:
+    """All the digits of a number that its format rounds, in the unit shown: 7.5% for 8%."""
+    if isinstance(value, bool) or not isinstance(value, int | float) or code == "General":
+        return ""
+    exact = Decimal(f"{value:.15g}")
+    full = _number(exact, code[:255], rounded=False)
+    return "" if full == _number(exact, code[:255]) else full
+
+
 def _moment(value: date | time, code: str) -> str:
     """The parts that the format shows, but never as 03/04/23, which countries read differently."""
     parts = []
@@ -66,7 +75,7 @@ def _bare(tokens: list[str]) -> str:
     return "".join(token if _DIGITS.match(token) else _literal(token) for token in tokens).strip()
 
 
-def _number(value: Decimal, code: str) -> str:
+def _number(value: Decimal, code: str, *, rounded: bool = True) -> str:
     tokens, minus = _section(value, code)
     places = [n for n, token in enumerate(tokens) if _is_place(token)]
     if len(places) > 1 or "@" in tokens:  # A fraction, a telephone number or text.
@@ -75,7 +84,11 @@ def _number(value: Decimal, code: str) -> str:
     if places:
         scientific = any(re.match(r"e[+-]", token, re.I) for token in tokens)
         scaled = abs(value) * 100 ** tokens.count("%")
-        pieces[places[0]] = _digits(scaled, tokens[places[0]], scientific)
+        pattern = tokens[places[0]]
+        if not rounded and pattern.lower() != "general":
+            trimmed = pattern.rstrip(",")
+            pattern = f"{trimmed}{'.' * ('.' not in trimmed)}{'#' * 20}{pattern[len(trimmed) :]}"
+        pieces[places[0]] = _digits(scaled, pattern, scientific and rounded)
         minus = minus and bool(re.search(r"[1-9]", pieces[places[0]]))
     return "-" * minus + " ".join("".join(pieces).split())
 

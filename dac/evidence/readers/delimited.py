@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dac.errors import DacError
+from dac.evidence.readers.grid import Line, refuse_too_many_cells
 from dac.evidence.readers.spellings import respell
-from dac.evidence.readers.tables import Line, add_table, refuse_too_many_cells
+from dac.evidence.readers.tables import add_table
 from dac.evidence.source import Content
 from dac.findings import Place, Span
 from dac.text.files import SOURCE_LIMIT, decode

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dac.errors import DacError
+from dac.evidence.readers.grid import Looks
 from dac.evidence.readers.units import Writer
 from dac.evidence.source import Content
 from dac.findings import Place
@@ -43,6 +44,7 @@ def _write(writer: Writer, value: Any, where: str, about: str) -> None:
             lambda n: Place(locator=f"{where}[{max(n - 2, 0)}]"),
             about,
             titled_rows=True,
+            looks=Looks(header=1),
         )
     elif isinstance(value, list):
         for n, item in enumerate(value):

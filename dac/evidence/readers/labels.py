@@ -36,7 +36,7 @@ _FIELD = re.compile(
     r"(?:.* )?(?:note|result|method|background|conclusion|objective|summary|abstract|source|date"
     r"|time|subject|title|topic|location|attendee|present|agenda|example|warning|caution|tip|step"
     r"|figure|table|item|action|update|finding|recommendation|response|comment|keyword|page|section"
-    r"|chapter|first|second|third|finally|remember|total|nb|ps|re|cc|email|phone|duration|remark)"
+    r"|chapter|first|second|third|finally|remember|total|nb|ps|re|cc|email|phone|duration|remark|appearance)"
     r"s?(?: [\d.]+)?",
     re.I,
 )
@@ -53,7 +53,8 @@ def label(line: str, *, any_name: bool = False) -> Label | None:
     start = _lead(line)
     if letter := _LETTER.match(line, start):
         return Label(letter[1], letter.end(), "letter")
-    if colon := _COLON.match(line, start):
+    colon = _COLON.match(line, start)
+    if colon and not re.search(r"\d:\d+.* \d+$|\[\d+\]", colon[1]):  # Not a list of references.
         name = _name(colon[1].removeprefix("[").removesuffix("]"))
         if name and (any_name or is_name(name)):
             return Label(name, colon.end(), "colon")
@@ -110,6 +111,7 @@ def _lead(line: str) -> int:
 
 def _name(text: str) -> str:
     """Without what follows it, as in "Kim Lee | Acme" and "Jo Bell (she/her)"."""
+    text = re.sub(r"(?<=\.) \(\w{2,5}\.?\)", "", text)  # The second title of "Hon. (Dr) Vale".
     name = _AFFILIATION.split(text, maxsplit=1)[0].strip()
     before, comma, _ = name.partition(", ")
     return before if comma and " " in before else name  # "Ruiz, Ana" is one name.

@@ -26,6 +26,7 @@ _ENTRY = re.compile(
 _VERBS = re.compile(r"\b(?:is|are|was|were|has|have|had|been|will|would|[Ww]e|did|found|showed)\b")
 _PAGE = re.compile(r"(.*?[^\W\d].*?)[ .·…_|]+(\d{1,4}|[ivx]{1,5})")
 _LEADER = re.compile(r"(?:\. ?){4}\d")
+_INDEX = re.compile(r"\S \[\d+\] \d+: ?\d+.{0,200}\S \[\d+\] \d+: ?\d")  # Of a hearing's words.
 _GAP = 3  # An entry may run over this many lines that have no mark of one.
 
 
@@ -42,6 +43,7 @@ class _Line:
 def without_listings(content: Content) -> Content:
     lines = _lines(content)
     dropped = {n for line in _contents(lines) for n in line.numbers}
+    dropped.update(n for line in lines if _INDEX.search(line.text) for n in line.numbers)
     for line in _references(lines):
         dropped.update(n for n in line.numbers if not _is_statement(content.units[n].reading))
     if not 0 < len(dropped) < len(content.units):  # A file that is only a list was linked for it.

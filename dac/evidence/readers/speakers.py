@@ -57,7 +57,9 @@ def _labelled(content: Content) -> list[_Piece]:
     recurring = {name for name, count in counts.items() if count > 1}
     pieces: list[_Piece] = []
     for n, unit in prose:
-        for part in _cut(text, unit, recurring):
+        for part in (
+            p for line in _cut(text, unit, recurring) for p in _parted(text, line, recurring)
+        ):
             opens = starts_line(text, pieces[-1].unit if pieces else None, part)
             pieces.append(_Piece(n, part, opens))
     for piece, following in pairwise([*pieces, None]):
@@ -98,6 +100,25 @@ def _cut(text: str, unit: Unit, recurring: set[str]) -> Iterator[Unit]:
                 rest = Span(line.start(), unit.span.end)
                 unit, at = replace(unit, span=rest, reading=unit.reading[cut + 1 :]), 0
     yield unit
+
+
+def _parted(text: str, unit: Unit, recurring: set[str]) -> Iterator[Unit]:
+    """Part at a known name inside a line, as where a PDF runs an interruption on."""
+    whole, done, start = unit.reading, 0, unit.span.start
+    for colon in re.finditer(r":(?: |$)", whole):
+        words = whole[done : colon.start()].split(" ")
+        endings = (" ".join(words[-count:]) for count in range(min(len(words), 5), 0, -1))
+        name = next((ending for ending in endings if ending in recurring), "")
+        cut = colon.start() - len(name)
+        # "I asked Ana: why?" is one sentence.
+        if not name or cut <= done or (whole[cut - 2].islower() and not name.isupper()):
+            continue
+        if labels.is_name(whole[done : colon.start()]) and whole[cut - 2] not in "-—":
+            continue  # A longer name, which ends as the known one does.
+        if (found := text.find(f"{name}:", start + 1, unit.span.end)) > 0:
+            yield replace(unit, span=Span(start, found - 1), reading=whole[done : cut - 1])
+            done, start = cut, found
+    yield replace(unit, span=Span(start, unit.span.end), reading=whole[done:]) if done else unit
 
 
 def _of_form(pieces: list[_Piece], own_line: bool) -> list[_Piece]:

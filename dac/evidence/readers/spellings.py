@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from datetime import date
 from functools import lru_cache
 
-from dac.evidence.readers.tables import Line
+from dac.evidence.readers.grid import Line
 
 _NUMBER = re.compile(r"([^\d.,]{0,4})(\d(?:[\d.,'’ \u00a0\u202f]{0,40}\d)?)(\D{0,4})")
 _SPACED = r"\d{1,3}(?:['’ \u00a0\u202f]\d{3})+"
@@ -21,7 +21,7 @@ def respell(rows: Sequence[Line], name: str, *, comma_likely: bool) -> list[tupl
     """Give numbers a decimal point and dates the year first. Returns what is ambiguous."""
     errors = []
     remedy = "or as an Excel workbook."
-    if cell := _settle(rows, _numbers, {",", "."} if comma_likely else {"."}):
+    if cell := _settle(rows, number_spellings, {",", "."} if comma_likely else {"."}):
         fault = "a whole number or a decimal. Save the file with no thousands separators"
         errors.append(("ambiguous-number", f"In {name}, {cell} could be {fault}, {remedy}"))
     if cell := _settle(rows, _dates, {"day", "month"}):
@@ -50,7 +50,7 @@ def _settle(rows: Sequence[Line], readings: Readings, usual: set[str]) -> str:
     return unsettled
 
 
-def _numbers(cell: str) -> dict[str, str]:
+def number_spellings(cell: str) -> dict[str, str]:
     if not (match := _NUMBER.fullmatch(cell)):
         return {}
     before, digits, after = match.groups()

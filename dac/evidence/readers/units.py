@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from dac.evidence.readers.grid import Looks
 from dac.evidence.readers.outline import Outline, levels
 from dac.evidence.readers.tables import add_table, readings
 from dac.evidence.source import Box, Content, Origin, Row, Table, Unit
@@ -119,6 +120,7 @@ class Writer:
         title: str = "",
         *,
         titled_rows: bool = False,
+        looks: Looks | None = None,
     ) -> None:
         lines = [(n, self.write(" | ".join(c).rstrip(" |"), "\n"), c) for n, c in rows]
         self.write("", "\n")
@@ -129,6 +131,7 @@ class Writer:
             title,
             self.headings,
             titled_rows=titled_rows,
+            looks=looks,
         )
 
     def finish(self) -> Content:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from dac.evidence.readers.grid import refuse_too_many_cells
 from dac.evidence.readers.outline import Outline
-from dac.evidence.readers.tables import refuse_too_many_cells
 from dac.evidence.readers.units import Writer
 from dac.evidence.source import Content
 from dac.findings import Place
