@@ -37,7 +37,23 @@ def decode(data: bytes, name: str) -> str:
     with suppress(UnicodeDecodeError):
         if b"\0" not in data:  # Valid UTF-8, but only ever met in UTF-16 and in binary files.
             return data.decode("utf-8-sig")
-    raise DacError(f"{name} is not UTF-8 text. Save it again with the encoding UTF-8.", "not-utf-8")
+    raise not_text(name)
+
+
+def decode_source(data: bytes, name: str) -> str:
+    """A source is only read, so it may be in the other encodings that Excel and Notepad save."""
+    from charset_normalizer import from_bytes  # Imported here to keep the start quick.
+
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None or "\0" in str(match):
+        raise not_text(name)
+    return str(match)
+
+
+def not_text(name: str) -> DacError:
+    return DacError(
+        f"{name} is not UTF-8 text. Save it again with the encoding UTF-8.", "not-utf-8"
+    )
 
 
 def read_text(path: Path, limit: int) -> str:

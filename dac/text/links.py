@@ -7,11 +7,8 @@ from urllib.parse import unquote
 
 from dac.findings import Span
 from dac.text.prose import Block, Link
+from dac.text.suffixes import SOURCE_SUFFIXES as SOURCE_SUFFIXES
 
-SOURCE_SUFFIXES = frozenset(
-    """.txt .text .md .markdown .qmd .rmd .mdx .pdf .docx .html .htm .eml .json .tex .vtt .srt
-    .xlsx .xlsm .csv .tsv""".split()
-)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+:", re.I)
 _WEB = re.compile(r"https?:|//|www\.|[\w.-]{1,100}\.(?:com|org|net|gov|edu|io|int|uk|eu)/", re.I)
 _PAGE = re.compile(r"(?:#page=|\b(?:pp?\.?|pages?)[\s~]{0,9})([0-9]{1,5})\b", re.I)

@@ -54,7 +54,7 @@ def test_each_limit_is_refused_under_a_cap_on_memory(tmp_path):
     files |= {"draft.docx": word_file(*[w_paragraph("word " * 100_000)] * 11)}
     files |= {"draft.tex": r"\input{a}\input{b}", "a.tex": "%" * 3 * MB, "b.tex": "%" * 3 * MB}
     files |= {"source.docx": (tmp_path / "source.xlsx").read_bytes()}
-    files |= {"source.csv": "a,b\n" * 5000 + "," * 16_000 + "stray"}
+    files |= {"source.csv": "a,b\n" * 5000 + "a," * 16_000 + "stray"}
     limits = {
         "draft.txt": "5 MB",
         "draft.docx": "5 MB",

@@ -94,13 +94,13 @@ def test_a_bad_link_is_an_error_at_its_place(plan, target, code):
 
 def test_a_folder_gives_its_sources_and_mentions_unknown_kinds_once(plan):
     passed = """.hidden.txt .git/a.txt ~$a.docx .~lock.a.docx# Thumbs.db chart.png d.pdf refs.bib
-        d.checked.docx page_files/frame.html other.evidence.png old.xls slides.key""".split()
+        d.checked.docx page_files/frame.html other.evidence.png old.xlsb slides.key""".split()
     files = {"d.md": linking("."), "a.txt": ROSE, "d.csv": ROSE, "page.html": ROSE}
     files |= {"other.md": linking("a.txt"), "report.json": '{"format": 1, "drafts": []}'}
     found = plan(files | dict.fromkeys(passed, ROSE))
     assert names(found) == ["a.txt", "d.csv", "page.html"]
     [problem] = found.problems
-    assert problem.severity == "warning" and "old.xls, slides.key" in problem.message
+    assert problem.severity == "warning" and "old.xlsb, slides.key" in problem.message
 
 
 def test_exclude_leaves_out_a_source_known_to_be_unreadable(check):
@@ -129,11 +129,11 @@ def test_symbolic_links_that_loop_or_leave(check, tmp_path):
     [
         ("b.txt", b"", "empty-source"),
         ("b.md", b" \n", "empty-source"),
-        ("b.txt", "café".encode("cp1252"), "not-utf-8"),
+        ("b.txt", "日本語のテキストです".encode("shift_jis"), "not-utf-8"),
         ("b.csv", "a,b".encode("utf-16-le"), "not-utf-8"),
         ("b.pdf", b"%PDF-1.4 cut short", "corrupt"),
         ("b.xlsx", b"PK", "corrupt"),
-        ("b.xls", b"old", "unknown-kind"),
+        ("b.xlsb", b"old", "unknown-kind"),
     ],
 )
 def test_a_bad_source_is_named_and_the_others_still_count(check, name, data, code):

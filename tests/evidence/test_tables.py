@@ -131,7 +131,8 @@ def test_each_sheet_is_a_table_located_by_cell():
         "b.xlsx", workbook({"2022": sheet((0.07, "0%")), "2023": sheet((0.075, "0.0%"))})
     )
     table, unit = content.tables[1], content.units[-1]
-    assert (table.header, cells(table)) == (["", "Region", "Share"], [["", "North", "7.5%"]])
+    assert (table.header, cells(table)) == (["Region", "Share"], [["North", "7.5%"]])
+    assert table.offset == 1
     assert unit.reading == "2023, Market share: Region is North; Share is 7.5%."
     assert (unit.place.sheet, unit.place.cell, table.rows[0].number) == ("2023", "A4", 4)
     assert content.units[table.rows[0].unit] is unit and "7.5%" in unit.span.of(content.text)

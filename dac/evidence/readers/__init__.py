@@ -1,35 +1,32 @@
-"""One small reader a format. Each has `read(data, path) -> Content`, and runs in the worker."""
+"""One small reader a format, which runs in the worker.
+
+Each has `SUFFIXES` (see dac.text.suffixes) and `read(data, path) -> Content`. Speakers and
+reference lists are then looked for in what it gives, unless it sets `PROSE = False`.
+"""
 
 from importlib import import_module
 from pathlib import Path
 
 from dac.errors import DacError, cause
 from dac.evidence.readers.listings import without_listings
+from dac.evidence.readers.misnamed import refuse_misnamed
 from dac.evidence.readers.speakers import with_speakers
 from dac.evidence.source import Content
-from dac.text.formats import TEXT_FORMATS
+from dac.text.suffixes import READERS
 
-_READERS = {
-    **dict.fromkeys([*TEXT_FORMATS, ""], "text"),
-    **dict.fromkeys([".html", ".htm"], "web_page"),
-    **dict.fromkeys([".csv", ".tsv"], "delimited"),
-    **dict.fromkeys([".xlsx", ".xlsm"], "excel"),
-    **dict.fromkeys([".vtt", ".srt"], "transcript"),
-    ".pdf": "pdf",
-    ".docx": "word",
-    ".eml": "mail",
-    ".json": "json_data",
-}
+_READERS = {"": "text"} | READERS
 
 
 def read(data: bytes, path: Path) -> Content:
     if path.suffix.lower() not in _READERS:
         message = f"{path.name} is not a kind of source that dac reads. Save it as PDF or text."
         raise DacError(message, "unknown-kind")
-    reader = import_module(f"dac.evidence.readers.{_READERS[path.suffix.lower()]}")
+    name = _READERS[path.suffix.lower()]
+    refuse_misnamed(data, path, name)
+    reader = import_module(f"dac.evidence.readers.{name}")
     try:
         content: Content = reader.read(data, path) if data else Content("")
-        if _READERS[path.suffix.lower()] in ("text", "web_page", "pdf", "word"):
+        if getattr(reader, "PROSE", True):
             content = with_speakers(without_listings(content))
     except DacError:
         raise

@@ -13,12 +13,15 @@ from dac.evidence.readers.spellings import respell
 from dac.evidence.readers.tables import add_table
 from dac.evidence.source import Content
 from dac.findings import Place, Span
-from dac.text.files import SOURCE_LIMIT, decode
+from dac.text.files import SOURCE_LIMIT, decode_source
 from dac.text.lines import Lines
+
+SUFFIXES = ".csv .tsv"
+PROSE = False
 
 
 def read(data: bytes, path: Path) -> Content:
-    text = decode(data, path.name)
+    text = decode_source(data, path.name)
     lines = Lines(text)
     csv.field_size_limit(SOURCE_LIMIT)
     stated = re.match(r"sep=([,;|\t])[\r\n]", text)  # Excel's own hint, which it does not show.

@@ -15,6 +15,7 @@ from dac.evidence.readers.workbook import EMPTY, Sheet, Shown, written
 from dac.evidence.source import Content
 
 SUFFIXES = ".xlsx .xlsm"
+PROSE = False
 
 # The streaming reader tells of neither, and the other one holds a whole workbook in memory.
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
@@ -38,8 +39,8 @@ def _sheet(source: Any, path: Path, errors: list[tuple[str, str]]) -> Sheet:
         xml = file.read()
     if formula := _NEVER_CALCULATED.search(xml):
         message = (
-            f"{path.name} has formulas with no value, such as {source.title}!{formula[1].decode()}. "
-            "Open it in Excel or LibreOffice and save it again."
+            f"{path.name} has formulas with no value, such as {source.title}!"
+            f"{formula[1].decode()}. Open it in Excel or LibreOffice and save it again."
         )
         errors.append(("not-calculated", message))
     sheet = Sheet(source.title)

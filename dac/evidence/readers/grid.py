@@ -15,7 +15,8 @@ SAMPLE = 200  # How many rows are looked at to tell what a column holds.
 ERROR = re.compile(r"#(?:[A-Z][A-Z/0_]{2,12}[!?]|N/A)|Err:\d{3}")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _PERIOD = re.compile(
-    rf"(?:(?:\d\d? )?{_MONTH} (?:\d\d?, )?)?(?:1[89]|20)\d\d(?:[-/–]\d{{2,4}}){{0,2}}(?:[ T][\d:]+)?",
+    rf"(?:(?:\d\d? )?{_MONTH} (?:\d\d?, )?)?(?:1[89]|20)\d\d(?:[-/–]\d{{2,4}}){{0,2}}"
+    r"(?:[ T][\d:]+)?",
     re.I,
 )
 _FIGURE = re.compile(

@@ -103,11 +103,13 @@ def _is_header(lines: list[Line], kinds: dict[int, Kind], looks: Looks) -> bool:
     named = Counter(
         n for cells in body for n, cell in enumerate(cells) if cell == at(names, n) != ""
     )
-    if marked or (numeric and not figures and _names_values(names, numeric, every=True)):
-        return filled(names) > 2 or marked or _heads_two_columns(names, body)
-    if any(count > 1 for count in named.values()):  # A column does not hold its own name.
+    if marked:
+        return True
+    over_figures = numeric and _names_values(names, numeric, every=True)
+    # A column does not hold its own name.
+    if not over_figures and any(count > 1 for count in named.values()):
         return False
-    return filled(names) > 2 or _heads_two_columns(names, body)
+    return max(filled(names), len(kinds)) > 2 or _heads_two_columns(names, body)
 
 
 def _heads_two_columns(names: list[str], body: list[list[str]]) -> bool:

@@ -10,7 +10,10 @@ from dac.evidence.readers.grid import Looks
 from dac.evidence.readers.units import Writer
 from dac.evidence.source import Content
 from dac.findings import Place
-from dac.text.files import decode
+from dac.text.files import decode_source
+
+SUFFIXES = ".json"
+PROSE = False
 
 _LONG = 80  # A longer value is prose.
 _COLUMNS = 100
@@ -20,7 +23,7 @@ def read(data: bytes, path: Path) -> Content:
     try:
         # Numbers stay as they are written: 7.50 is not 7.5, and a long one is not rounded.
         value = json.loads(
-            decode(data, path.name), parse_int=str, parse_float=str, parse_constant=str
+            decode_source(data, path.name), parse_int=str, parse_float=str, parse_constant=str
         )
     except json.JSONDecodeError as error:
         message = f"{path.name} is not valid JSON at line {error.lineno}: {error.msg}. Correct it."

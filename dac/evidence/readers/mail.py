@@ -17,6 +17,9 @@ from dac.evidence.source import Content
 from dac.findings import Place
 from dac.text import plain
 
+SUFFIXES = ".eml"
+PROSE = False
+
 _HEADER = 3000
 # Where an earlier message, by somebody else, is appended without quotation marks.
 _EARLIER = re.compile(r"-{2,20} ?(?:Original|Forwarded) message|Begin forwarded|From: ", re.I)
@@ -40,7 +43,7 @@ def read(data: bytes, path: Path) -> Content:
     if body := message.get_body(("plain", "html")):
         text = _text(body, path)
         if body.get_content_subtype() == "html":
-            write_page(writer, text)
+            write_page(writer, text, path.name)
         else:
             _write_plain(writer, text, parseaddr(str(message["from"]))[0])
     if attached := [

@@ -14,6 +14,7 @@ from dac.evidence.readers.workbook import EMPTY, Sheet, Shown, written
 from dac.evidence.source import Content
 
 SUFFIXES = ".xls"
+PROSE = False
 
 
 def read(data: bytes, path: Path) -> Content:

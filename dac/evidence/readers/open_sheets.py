@@ -15,6 +15,7 @@ from dac.evidence.source import Content
 from dac.text.files import office_file
 
 SUFFIXES = ".ods"
+PROSE = False
 
 _OFFICE, _TABLE, _TEXT, _STYLE, _FO = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"

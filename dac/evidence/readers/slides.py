@@ -59,8 +59,7 @@ def _shapes(group: Any) -> Iterator[Any]:
         elif _name(shape) == "AlternateContent":  # The same shape twice, for old and new programs.
             yield from _shapes(shape[0])
         elif _name(shape) in ("sp", "graphicFrame") and _role(shape) not in _FURNITURE:
-            if shape.find("*/{*}cNvPr[@hidden='1']") is None:
-                yield shape
+            yield from [shape] if shape.find("*/{*}cNvPr[@hidden='1']") is None else []
 
 
 def _role(shape: Any) -> str:

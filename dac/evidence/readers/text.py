@@ -9,7 +9,7 @@ from dac.evidence.readers.units import add_block, from_markup
 from dac.evidence.source import Content
 from dac.findings import Place
 from dac.text import formats
-from dac.text.files import decode
+from dac.text.files import decode_source
 from dac.text.lines import Lines
 from dac.text.prose import Block
 
@@ -17,7 +17,7 @@ _FRONT_MATTER = 20_000
 
 
 def read(data: bytes, path: Path) -> Content:
-    text = decode(data, path.name)
+    text = decode_source(data, path.name)
     lines = Lines(text)
 
     def locate(offset: int) -> Place:

@@ -14,7 +14,10 @@ from dac.evidence.readers import labels
 from dac.evidence.readers.units import Writer
 from dac.evidence.source import Content
 from dac.findings import Place
-from dac.text.files import decode
+from dac.text.files import decode_source
+
+SUFFIXES = ".vtt .srt"
+PROSE = False
 
 _TIMING = re.compile(r"(?:(\d{1,3}):)?(\d\d?):(\d\d?)(?:[.,](\d{1,3}))? *-->")
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,80})?\s([^<>]{1,200})>")
@@ -40,7 +43,7 @@ class _Said:
 
 
 def read(data: bytes, path: Path) -> Content:
-    text = decode(data, path.name)
+    text = decode_source(data, path.name)
     if "-->" not in text:
         message = f"{path.name} has no timed lines. If it is plain text, rename it to end in .txt."
         raise DacError(message, "corrupt")

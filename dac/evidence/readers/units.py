@@ -4,13 +4,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import accumulate
 
 from dac.evidence.readers.grid import Looks
 from dac.evidence.readers.outline import Outline, levels
 from dac.evidence.readers.tables import add_table, readings
 from dac.evidence.source import Box, Content, Origin, Row, Table, Unit
 from dac.findings import Place, Span
-from dac.text import sentences
+from dac.text import prose, sentences
 from dac.text.prose import Block, Markup
 
 Locate = Callable[[int], Place]
@@ -39,30 +40,53 @@ def add_block(
 
 def from_markup(text: str, markup: Markup, locate: Locate) -> Content:
     content = Content(text)
-    grids = [rows for grid in markup.grids if (rows := [r for r in grid if any(r[1])])]
-    # A table of one row or one column is layout, and is read as prose.
-    grids = sorted(g for g in grids if len(g) > 1 and max(len(cells) for _, cells in g) > 1)
-    starts = [grid[0][0].start for grid in grids]
+    tables = sorted(filter(_holds_data, markup.tables), key=lambda table: table.rows[0].span)
+    starts = [table.rows[0].span.start for table in tables]
     done, outline = 0, Outline()
     blocks = [block for block in markup.blocks if block.prose]
     for block, level in zip(blocks, levels(text, blocks), strict=True):
         start = block.prose.origin(Span(0, 1)).start
         reached = bisect_right(starts, start)
-        for grid in grids[done:reached]:
-            title = content.units[-1].reading if content.units else ""
-            lines = [(n, span, cells) for n, (span, cells) in enumerate(grid, 1)]
-            add_table(
-                content, lines, lambda _, span: locate(span.start), title[:200], outline.headings
-            )
+        for table in tables[done:reached]:
+            _add_table(content, table, locate, outline.headings)
         done = max(done, reached)
         if level:
             outline.close(level)
-        if not (block.kind == "cell" and reached and start < grids[reached - 1][-1][0].end):
+        if not (block.kind == "cell" and reached and start < tables[reached - 1].rows[-1].span.end):
             # Notes are gathered at the end, away from the section that they belong to.
             add_block(content, block, locate, () if block.kind == "note" else outline.headings)
         if level:
             outline.open(level, block.prose.text)
     return content
+
+
+def _holds_data(table: prose.Table) -> bool:
+    """A table of one row or one column is layout, and is read as prose."""
+    rows = [cells for _, cells in table.grid if any(cells)]
+    return len(rows) > 1 and max(map(len, rows)) > 1
+
+
+def _add_table(
+    content: Content, table: prose.Table, locate: Locate, headings: tuple[str, ...]
+) -> None:
+    looks = Looks(header=table.header)
+    for number, row in enumerate(table.rows, 1):
+        starts = accumulate((cell.width for cell in row.cells), initial=0)
+        if widths := {
+            n: c.width for n, c in zip(starts, row.cells, strict=False) if c.width > 1 and c.text
+        }:
+            looks.widths[number] = widths
+    lines = [(n, span, cells) for n, (span, cells) in enumerate(table.grid, 1)]
+    title = table.caption.prose.text.strip() if table.caption else _lead_in(content.units)
+    add_table(
+        content, lines, lambda _, span: locate(span.start), title[:200], headings, looks=looks
+    )
+
+
+def _lead_in(units: list[Unit]) -> str:
+    """The sentence before a table, with the "Table 2." that may have been split from it."""
+    last = [unit.reading for unit in units[-2:]]
+    return " ".join(last if last and re.fullmatch(r"Table \S{1,6}", last[0]) else last[-1:])
 
 
 class Writer:

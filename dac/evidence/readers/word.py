@@ -9,6 +9,8 @@ from dac.evidence.source import Content
 from dac.findings import Place
 from dac.text import word
 
+SUFFIXES = ".docx"
+
 
 def read(data: bytes, path: Path) -> Content:
     file = word.parse(data, path.name)

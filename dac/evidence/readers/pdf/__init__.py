@@ -12,6 +12,8 @@ from dac.evidence.readers.pdf.page import Page
 from dac.evidence.readers.pdf.words import page_words
 from dac.evidence.source import Content
 
+SUFFIXES = ".pdf"
+
 _STAMP = 100  # A scan may carry this many characters of real text: a stamp or a page number.
 # What programs put in the metadata when nobody has.
 _NO_TITLE = re.compile(r"\.\w{2,4}$|^Microsoft |^untitled|^\S*$|^PowerPoint ", re.I)
