@@ -29,6 +29,11 @@ def render(report: Report, checked: str, signoff: bool = False) -> bytes:
     file = word.parse(read_bytes(report.path, SOURCE_LIMIT), report.path.name)
     if file.text != checked:
         raise DacError(f"{report.path.name} was changed during the check. Check it again.")
+    if file.strict:
+        raise DacError(
+            f"{report.path.name} is Strict Open XML, which dac reads but does not write. "
+            "Save it as an ordinary Word Document to get a copy with comments."
+        )
     found = remarks(report, signoff)
     fixes = sorted(
         {fix for remark in found if not remark.item.signed_off for fix in remark.fixes},

@@ -41,8 +41,11 @@ class Prose:
 
     @property
     def tail(self) -> str:
-        """The last few characters, without joining all the others."""
-        return "".join(piece[-4:] for piece in self._pieces[-4:])[-4:]
+        return self.last(4)
+
+    def last(self, count: int) -> str:
+        """The last characters, without joining all the others."""
+        return "".join(piece[-count:] for piece in self._pieces[-count:])[-count:]
 
     def copy(self, original: str, span: Span, shift: int = 0) -> None:
         """Add a stretch as it stands. `original` starts `shift` characters into the file."""
@@ -130,9 +133,16 @@ class Block:
     maths: list[Span] = field(default_factory=list)
     links: list[tuple[Span, Link]] = field(default_factory=list)
     level: int = 0  # Of a heading: 1 is the outermost.
+    number: int = 0  # Its place in a list, from 1.
+    role: Literal["", "reference", "contents"] = ""  # Where the file says that it is such an entry.
 
     def since(self, start: int) -> Span:
         return Span(min(start, len(self.prose)), len(self.prose))
+
+    def name_authors(self, span: Span) -> None:
+        """Add a stand-in for a citation that is part of its sentence."""
+        opens = not self.prose.tail.strip() or re.search(r"[.!?] $", self.prose.tail)
+        self.prose.put("The authors" if opens else "the authors", span)
 
     def mark(self, link: Link) -> None:
         """Add a link that reads as nothing, such as a footnote mark."""
@@ -190,6 +200,7 @@ class Markup:
     blocks: list[Block] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     comments: list[Span] = field(default_factory=list)
+    missed: list[str] = field(default_factory=list)  # A sentence for each part that is not read.
     front_matter: Span | None = None
     evidence: list[Link] = field(default_factory=list)
     bibliographies: list[Link] = field(default_factory=list)
