@@ -46,6 +46,16 @@ def model(models, cache_dir):
 
 
 @pytest.fixture
+def read_in_process(monkeypatch):
+    """Spares the second that the readers' own process takes to start."""
+
+    async def call(_, function, *arguments):
+        return function(*arguments)
+
+    monkeypatch.setattr("dac.evidence.library.Library.run", call)
+
+
+@pytest.fixture
 def check(tmp_path):
     """Write the files, and check the first with the scripted judge or, if `real`, the model."""
 

@@ -2,13 +2,15 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rapidfuzz import fuzz, process
 
 from dac.drafts.draft import Draft
 from dac.findings import Span
-from dac.review.records import Anchor, Twins, mark
+from dac.review.first_reading import FirstReading
+from dac.review.records import READING, Anchor, Twins, mark
 from dac.review.sentences import Sentence, sentences
 
 _SIDES: tuple[Literal["before", "after", "heading"], ...] = ("before", "after", "heading")
@@ -17,6 +19,7 @@ _KEPT = 5  # The most look-alikes, or sentences leant on, that an anchor remembe
 
 CHANGED = "The sentence has changed."
 GONE = "The sentence is no longer in the draft."
+ONLY_CITATION = "It was made on the citation alone, which is now a part of this sentence."
 AMBIGUOUS = "The sentence occurs more than once, and the copies cannot be told apart."
 
 
@@ -29,6 +32,7 @@ class Found(NamedTuple):
 
 class Anchors:
     def __init__(self, draft: Draft) -> None:
+        self._draft = draft
         self.sentences = sentences(draft)
         self._texts = [sentence.text for sentence in self.sentences]
         self._copies: dict[str, list[Sentence]] = defaultdict(list)
@@ -66,7 +70,20 @@ class Anchors:
             twins=Twins(count=len(copies), index=copies.index(sentence), apart=apart)
             if others
             else None,
+            reading=READING,
         )
+
+    def find_all(self, anchor: Anchor, signs_off: bool) -> list[Found]:
+        """What an earlier release took for one sentence may be several now."""
+        found = self.find(anchor)
+        if not found.lapsed or anchor.reading != 1:
+            return [found]
+        if held := self._first_reading.find(anchor, self._edited_in_place(anchor)):
+            return [Found(sentence) for sentence in held]
+        if host := self._first_reading.host(anchor):
+            # An error in a citation is one in its sentence, but a right one vouches for no more.
+            return [Found(host, ONLY_CITATION if signs_off else None)]
+        return [found]
 
     def find(self, anchor: Anchor) -> Found:
         copies = self._copies.get(anchor.sentence, [])
@@ -84,6 +101,10 @@ class Anchors:
         if self._before(same, len(anchor.leans_on)) != anchor.leans_on:
             return Found(same, "The text that the sentence refers back to has changed.")
         return Found(same)
+
+    @cached_property
+    def _first_reading(self) -> FirstReading:
+        return FirstReading(self._draft, self.sentences)
 
     def _reach(self, sentence: Sentence) -> int:
         """How many sentences back the one is that names the subject."""

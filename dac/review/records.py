@@ -11,6 +11,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter
 from dac.findings import Action, Verdict
 
 FORMAT = 1
+READING = 2
 
 
 class _Frozen(BaseModel):
@@ -43,6 +44,7 @@ class Anchor(_Frozen):
     after: str = ""
     similar: tuple[str, ...] = ()
     twins: Twins | None = None
+    reading: int = 1  # Which way of reading drafts gave these texts and marks.
 
 
 class _Record(_Frozen):

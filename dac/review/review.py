@@ -149,7 +149,8 @@ class _File:
 
     def unjudged(self, judged: set[Span], report: Report) -> list[Unjudged]:
         draft = self._draft
-        skipped = {item.span for item in report.skipped if item.path == draft.path}
+        # A sentence that the judge took for framing states nothing to sign off.
+        skipped = {s.span for s in report.skipped if s.path == draft.path and s.reason != "framing"}
         claims = skipped.intersection(claim.span for claim in draft.claims) if skipped else set()
         decided = {sentence.span for sentence in self._placed if sentence}
         found = []
@@ -210,8 +211,9 @@ class _File:
     def _place(self) -> dict[Sentence | None, list[tuple[Decided, str | None]]]:
         placed = defaultdict(list)
         for decision in self.log.live:
-            sentence, lapsed = self.anchors.find(decision.anchor)
-            placed[sentence].append((decision, lapsed))
+            signs_off = decision.action in ("approve", "dismiss")
+            for sentence, lapsed in self.anchors.find_all(decision.anchor, signs_off):
+                placed[sentence].append((decision, lapsed))
         return dict(placed)
 
     def _outdated(self, decision: Decided, findings: Sequence[Finding]) -> str | None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from dac.errors import DacError
-from dac.findings import Finding, Span, Verdict
+from dac.findings import Finding, Skipped, Span, Verdict
 from dac.review import Choice, default_reviewer, log_path, reattach
 from dac.review.anchors import CHANGED, GONE
 from dac.settings import Settings, load_settings
@@ -67,6 +67,15 @@ async def test_a_claim_whose_citation_has_no_file_still_needs_signing(desk):
     assert exit_code(await desk.check(), "contradicted", require_signoff=True) == 1
     await desk.decide("The firm")
     assert exit_code(await desk.check(), "contradicted", require_signoff=True) == 0
+
+
+async def test_a_sentence_that_the_judge_took_for_framing_needs_no_signing(desk):
+    desk.write(SALES, a=SALES)
+    report = await desk.check()
+    for reason, count in ("framing", 0), ("cited source is excluded", 1):
+        skipped = (Skipped(report.findings[0].path, report.findings[0].span, reason),)
+        unjudged = replace(report, findings=(), skipped=skipped)
+        assert len((await desk.review()).annotate(unjudged).to_sign) == count
 
 
 async def test_undo_brings_back_what_was_replaced(desk):
