@@ -3,6 +3,8 @@
 import re
 from urllib.parse import quote, unquote
 
+from dac.text.links import trimmed
+
 ADDRESS = re.compile(
     r"(?P<url>\b(?:https?://|www\.)[^\s<>\"“”{}]{1,2000})"
     r"|(?:\bdoi: ?)?\b(?P<doi>10\.\d{4,9}/[^\s\"“”{}]{1,300})"
@@ -41,14 +43,3 @@ def key(address: str) -> str:
     if host == "arxiv.org" and (paper := re.fullmatch(r"(?:abs|pdf)/(.+?)(?:\.pdf)?", path)):
         return f"arxiv:{paper[1]}"
     return f"{host}/{path}"
-
-
-def trimmed(address: str) -> str:
-    """Without the punctuation of the sentence around it."""
-    while True:
-        unopened = any(
-            address.endswith(b) and address.count(b) > address.count(a) for a, b in ("()", "[]")
-        )
-        if not (unopened or address.endswith(tuple(".,;:!?'’>"))):
-            return address
-        address = address[:-1]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dac.drafts import framing, masking, references
+from dac.drafts.citation import Citation
 from dac.drafts.context import Context
-from dac.drafts.typed_citations import Citation
 from dac.findings import Skipped, Span
 from dac.text.prose import Block, Link, Prose
 from dac.text.words import words

@@ -29,8 +29,8 @@ _FILE_NAME = re.compile(r"[\w)]\.[a-z]{2,4}\b")
 def lead_in(text: str) -> int:
     """How many characters come before the statement, as "Please note that " does."""
     match = _LEAD_IN.match(text)
-    if not match and figures.find(text):
-        match = re.match(_VIEW, text, re.I)
+    if not match and (view := re.match(_VIEW, text, re.I)) and figures.find(text):
+        match = view
     return match.end() if match and len(words(text[match.end() :])) > 1 else 0
 
 

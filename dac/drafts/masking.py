@@ -2,12 +2,12 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from dac.drafts import typed_citations
-from dac.drafts.typed_citations import Citation
+from dac.drafts.citation import Citation
 from dac.findings import Span
 from dac.text import sentences
 from dac.text.prose import Block, Link, Prose
@@ -26,7 +26,7 @@ class Sentence:
     credits: tuple[Link, ...]  # The links whose authors the prose no longer names.
 
 
-def split(block: Block, listed: Container[str] = ()) -> Iterator[Sentence]:
+def split(block: Block, listed: frozenset[str] = frozenset()) -> Iterator[Sentence]:
     """`listed` has the surnames in the draft's reference list."""
     text = block.prose.text
     found = _citations(block, listed)
@@ -51,7 +51,7 @@ def split(block: Block, listed: Container[str] = ()) -> Iterator[Sentence]:
         yield Sentence(
             Span(start, end),
             edited(block.prose.cut(span), edits),
-            _read(span.of(blanked), edits)[0],
+            _read(span.of(blanked), edits)[0] if edits else span.of(blanked),
             tuple(dict.fromkeys([*cited, *(link for _, link in typed)])),
             tuple(link for c, link in typed if c.reading and link.kind == "reference"),
         )
@@ -61,20 +61,20 @@ def edited(prose: Prose, edits: Sequence[Citation]) -> Prose:
     """Each stretch gives way to its reading, and every character keeps its place in the file."""
     if not any(edit.reading for edit in edits):
         return prose.without(edit.span for edit in edits) if edits else prose
-    result = Prose()
-    for letter, span in zip(*_read(prose.text, edits), strict=True):
-        result.put(letter, prose.origin(span))
+    result, replaced = Prose(), {edit.span.start: edit.span for edit in edits}
+    for letter, at in zip(*_read(prose.text, edits), strict=True):
+        result.put(letter, prose.origin(replaced.get(at, Span(at, at + 1))))
     result.drop_space()
     return result
 
 
-def _read(text: str, edits: Sequence[Citation]) -> tuple[str, list[Span]]:
+def _read(text: str, edits: Sequence[Citation]) -> tuple[str, list[int]]:
     """The text after the edits, and where in `text` each of its characters comes from."""
-    pieces, places, at = [], list[Span](), 0
+    pieces, places, at = [], list[int](), 0
     for edit in [*edits, Citation(Span(len(text), len(text)))]:
         pieces += [text[at : edit.span.start], edit.reading]
-        places += (Span(n, n + 1) for n in range(at, edit.span.start))
-        places += [edit.span] * len(edit.reading)
+        places += range(at, edit.span.start)
+        places += [edit.span.start] * len(edit.reading)
         at = edit.span.end
     return "".join(pieces), places
 
@@ -86,9 +86,9 @@ def _covered(block: Block, filler: str) -> str:
     return "".join(letters)
 
 
-def _citations(block: Block, listed: Container[str]) -> list[Citation]:
+def _citations(block: Block, listed: frozenset[str]) -> list[Citation]:
     text = _covered(block, "\0")
-    found = typed_citations.find(text, listed)
+    found = list(typed_citations.find(text, listed))
     taken = {n for citation in found for n in range(*citation.span)}
     outer = dict(block.wrappers)
     for at, _ in block.links:
@@ -112,7 +112,7 @@ def _boundaries(text: str, found: Sequence[Citation]) -> Sequence[Span]:
     if not edits:
         return sentences.split(text)
     rest, places = _read(text, edits)
-    starts = [0, *(places[span.start].start for span in sentences.split(rest)[1:])]
+    starts = [0, *(places[span.start] for span in sentences.split(rest)[1:])]
     ends = (len(text[:end].rstrip()) for end in [*starts[1:], len(text)])
     return [Span(start, end) for start, end in zip(starts, ends, strict=True)]
 

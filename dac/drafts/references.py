@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dac.drafts.pins import YEAR
 from dac.findings import Span
@@ -26,49 +26,51 @@ _AUTHOR_FIRST = re.compile(
 
 @dataclass(frozen=True)
 class Entry:
-    number: str  # As the list gives it, or else by its place there.
+    number: str  # As the list gives it, or by its place if the list gives none.
     text: str
     links: tuple[Link, ...]
     block: int
-    span: Span  # In the file.
     certain: bool  # If not, it may be cited, but is checked like any other text.
 
 
 def entries(blocks: Sequence[Block]) -> list[Entry]:
-    found: list[Entry] = []
-    under, count = "", 0  # Under the list's title, one that may be it, or a later one.
+    found = [entry for n, titled in _listed(blocks) for entry in _entries(blocks[n], n, titled)]
+    if any(entry.number for entry in found):
+        return found
+    return [replace(entry, number=str(n)) for n, entry in enumerate(found, 1)]
+
+
+def surnames(listed: Sequence[Entry]) -> frozenset[str]:
+    """Folded, of each first author."""
+    opening = (re.match(r"(?:[A-Z]\. ?|[a-z]{2,3} ){0,4}(\S+)", entry.text) for entry in listed)
+    return frozenset(word for match in opening if match for word in words(match[1])[:1])
+
+
+def _listed(blocks: Sequence[Block]) -> Iterator[tuple[int, bool]]:
+    """The blocks that may be entries, and whether the draft itself says that each is one."""
+    under = ""  # The list's title, one that may be it, or a later one.
     for n, block in enumerate(blocks):
         text = block.prose.text.strip()
         if not text or block.kind not in ("paragraph", "heading"):
             continue
         if _TITLE.fullmatch(text) or _MAYBE_TITLE.fullmatch(text):
-            under, count = "title" if _TITLE.fullmatch(text) else "maybe", 0
+            under = "title" if _TITLE.fullmatch(text) else "maybe"
+        elif block.role == "reference":
+            yield n, True
         elif _is_title(block, text):
             under = under and "later"
-        elif (
-            under in ("title", "maybe")
-            or (under and _is_entry(text))
-            or re.match(r"\[\d+\] ", text)
-        ):
-            for number, span in _items(block.prose.text):
-                count = number or count + 1
-                own = (
-                    _NUMBER.sub("", span.of(block.prose.text), count=bool(number))
-                    if number
-                    else text
-                )
-                links = (link for at, link in block.links if span.start < at.end <= span.end)
-                certain = under == "title" or _is_entry(own)
-                found.append(
-                    Entry(str(count), own, tuple(links), n, block.prose.origin(span), certain)
-                )
-    return found
+        elif under in ("title", "maybe"):
+            yield n, under == "title"
+        elif (under and _is_entry(text)) or re.match(r"\[\d+\] ", text):
+            yield n, False
 
 
-def surnames(listed: Sequence[Entry]) -> set[str]:
-    """Folded, of each first author."""
-    opening = (re.match(r"(?:[A-Z]\. ?|[a-z]{2,3} ){0,4}(\S+)", entry.text) for entry in listed)
-    return {word for match in opening if match for word in words(match[1])[:1]}
+def _entries(block: Block, n: int, titled: bool) -> Iterator[Entry]:
+    for number, span in _items(block.prose.text):
+        text = span.of(block.prose.text).strip()
+        text = _NUMBER.sub("", text, count=1) if number else text
+        links = tuple(link for at, link in block.links if span.start < at.end <= span.end)
+        yield Entry(str(number or block.number or ""), text, links, n, titled or _is_entry(text))
 
 
 def _is_entry(text: str) -> bool:
@@ -82,7 +84,7 @@ def _is_title(block: Block, text: str) -> bool:
         return not _is_entry(text)
     if _NEXT_PART.match(text):
         return True
-    bare = not (block.links or re.search(rf"\b{YEAR}|\.\w|^\[?\d", text))
+    bare = not (block.links or block.number or re.search(rf"\b{YEAR}|\.\w|^\[?\d", text))
     bold = any(inner.end - inner.start >= len(text) for inner, _ in block.wrappers)
     return bare and (bold or (len(words(text)) <= 6 and not re.search(r"[.,]", text)))
 

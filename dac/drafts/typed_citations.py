@@ -5,31 +5,15 @@ unchecked. So in doubt, words stay in the claim.
 """
 
 import re
-from collections.abc import Container, Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
 
-from dac.drafts import addresses, pins
+from dac.drafts import addresses, number_marks, pins
+from dac.drafts.citation import Citation, Cited, starts_sentence
 from dac.drafts.pins import PIN, PLACES, SIGNAL, YEAR
 from dac.findings import Span
-from dac.text.links import page_in
+from dac.text.links import page_in, trimmed
 from dac.text.words import STOP_WORDS, fold
-
-
-@dataclass(frozen=True)
-class Cited:
-    """One work: a number in the reference list, authors and a year, or a URL."""
-
-    target: str
-    page: int | None = None
-
-
-@dataclass(frozen=True)
-class Citation:
-    span: Span
-    works: tuple[Cited, ...] = ()  # A pin such as "(p. 4)" names none.
-    reading: str = ""  # What stands for it, where the sentence would not read without it.
-    sure: bool = True  # If not, it counts only in a sentence that has another citation.
-
 
 _DATE = rf"(?:{YEAR}(?:/{YEAR})?[a-z]?(?!\w)|n\.d\.|in press|forthcoming)"
 _PARTICLE = r"(?:(?:van|von|de[lnr]?|d[aiou]|dos|l[ae]|te[nr]|al|el|bin)[ -]|d['’])"
@@ -51,19 +35,6 @@ _NO_AUTHOR = STOP_WORDS - {"he", "do", "an", "so", "ma"} | frozenset(
     feb mar apr jun jul aug sep sept oct nov dec spring summer autumn fall winter christmas easter
     fy cy q h fiscal financial calendar year early mid late est estimated born died founded
     established revised updated amended published released circa c ca ad bc ce class""".split()
-)
-
-_NUMBERS = r"[1-9]\d{0,2}(?: ?[,;–—-] ?[1-9]\d{0,2}){0,20}"
-_NUMBERED = re.compile(
-    r"(?P<noun>\b[Rr]efs?\.|\b[Rr]eferences?)? ?"
-    rf"(?:\[{_NUMBERS}(?:, {PIN})?\](?:(?:, ?|[–-])?(?=\[\d))?)+"
-)
-_SPREAD = re.compile(r"\b(?:CI|IQR|SD|SE|interval|range)\b\W{0,3}(?:\w+ ){0,2}$|\[(?:IQR|SD|SE)\]")
-_NEEDS_NOUN = re.compile(r"\b(?:in|by|of|from|see|according to)$", re.I)
-_RAISED = re.compile(r"[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2}(?:[,˒⁻–-] ?[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2}){0,20}(?![\w⁺⁻])")
-_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻˒", "0123456789-,")
-_MEASURE = re.compile(
-    r"(?:met(?:re|er)|mile|inch(?:e)?|foot|feet|yard|sec(?:ond)?|chi|eta)s?$", re.I
 )
 
 _NAMED = re.compile(
@@ -88,38 +59,35 @@ _INTRODUCES = re.compile(
 )
 
 
-def find(text: str, listed: Container[str] = ()) -> list[Citation]:
+def find(text: str, listed: frozenset[str] = frozenset()) -> Sequence[Citation]:
     """In order. `listed` has the folded surnames of the draft's reference list."""
+    return (_remembered if len(text) < 5000 else _find)(text, listed)
+
+
+def _find(text: str, listed: Container[str]) -> tuple[Citation, ...]:
     candidates = [
         *_in_sentence(text, listed),
         *_in_brackets(text, listed),
         *(Citation(Span(*match.span())) for match in pins.LEGAL.finditer(text)),
-        *_numbered(text),
-        *_raised(text),
+        *number_marks.bracketed(text),
+        *number_marks.raised(text),
         *_addresses(text),
     ]
     found: list[Citation] = []
     for citation in sorted(candidates, key=lambda c: (c.span.start, -c.span.end)):
         if not found or citation.span.start >= found[-1].span.end:
             found.append(citation)
-    return found
+    return tuple(found)
 
 
-def numbers(text: str) -> list[str]:
-    """Those that "4, 7–9" stands for."""
-    found = []
-    for first, last in re.findall(r"(\d{1,4})(?:\]? ?[–—-] ?\[?(\d{1,4}))?", text):
-        short = last and 0 < int(last) - int(first) < 100
-        found += (
-            map(str, range(int(first), int(last) + 1)) if short else filter(None, (first, last))
-        )
-    return found
+# An edit changes one paragraph; the others need not be searched again.
+_remembered = lru_cache(maxsize=4096)(_find)
 
 
 def _addresses(text: str) -> Iterator[Citation]:
     """Outside brackets, an address is a part of the sentence, so it reads as it stands."""
     for match in addresses.ADDRESS.finditer(text):
-        written = addresses.trimmed(match[0])
+        written = trimmed(match[0])
         span = Span(match.start(), match.start() + len(written))
         yield Citation(span, tuple(map(Cited, addresses.find(written))), written)
 
@@ -192,7 +160,9 @@ def _in_sentence(text: str, listed: Container[str]) -> Iterator[Citation]:
         authors, before = match["authors"], text[max(match.start() - 80, 0) : match.start()]
         team, known = match["others"], _first(authors) in listed
         opener = _first(authors) in STOP_WORDS and not (known or authors.isupper())
-        if (opener and "," in authors) or (_starts(before) and re.match(r"\w+ly,", authors)):
+        if (opener and "," in authors) or (
+            starts_sentence(before) and re.match(r"\w+ly,", authors)
+        ):
             at = match.start() + authors.index(",")  # As in "However, Moss and Reed".
             continue
         at = match.end()
@@ -213,54 +183,5 @@ def _in_sentence(text: str, listed: Container[str]) -> Iterator[Citation]:
         reading += ("'" if several else "'s") if match["owns"] else ""
         if at == len(text) and text.endswith("."):
             reading += "."
-        reading = reading.capitalize() if _starts(before) else reading
+        reading = reading.capitalize() if starts_sentence(before) else reading
         yield Citation(Span(*match.span()), works, reading, sure=bool(match["dates"]))
-
-
-def _starts(before: str) -> bool:
-    """Whether a sentence starts after this."""
-    return bool(re.search(r"(?:^|(?<!\bal)[.!?][\"”’)]?(?:\[[\d, –-]+\]|[⁰¹²³⁴-⁹]+)? )$", before))
-
-
-def _numbered(text: str) -> Iterator[Citation]:
-    for match in _NUMBERED.finditer(text):
-        before = text[max(match.start() - 80, 0) : match.start()]
-        cited = numbers(re.sub(PIN, "", match[0]))
-        if _is_spread(before, match[0]):
-            continue
-        page = page_in(match[0]) if len(cited) == 1 else None
-        works, span = tuple(Cited(number, page) for number in cited), Span(*match.span())
-        space = " " * match[0].startswith(" ")
-        opens = _starts(before + space)
-        subject = opens and re.match(r" [a-z]", text[span.end : span.end + 2])
-        if subject or match["noun"] or (space and _NEEDS_NOUN.search(before)):
-            yield Citation(span, works, space + ("The study" if opens else "the study"))
-        else:
-            yield Citation(span, works)
-
-
-def _is_spread(before: str, brackets: str) -> bool:
-    """Whether these are a figure's range or deviation, as in "a median of 5 days [3–7]"."""
-    values = [int(number) for number in re.findall(r"\d+", brackets)]
-    figure = re.search(r"(?<![\d,.])(\d+(?:\.\d+)?)(?: ?%| [a-z]+)?$", before)
-    if len(values) == 2 and figure and values[0] < float(figure[1]) < values[1]:
-        return True
-    named = _SPREAD.search(before)
-    return bool(named and len(values) <= 2 and (figure or len(values) == 2))
-
-
-def _raised(text: str) -> Iterator[Citation]:
-    """A raised number is a power after a figure, a unit or a symbol."""
-    for match in _RAISED.finditer(text):
-        before = text[max(match.start() - 30, 0) : match.start()]
-        word = re.search(r"[^\W\d_]*$", before)
-        power = match[0] in ("²", "³")
-        if word and word[0]:
-            cites = len(word[0]) > 2 and not (power and _MEASURE.fullmatch(word[0]))
-        elif before.endswith(")"):
-            cites = not (power and re.search(r"\([^(]*[-+−×*/][^(]*$", before))
-        else:
-            cites = bool(re.search(rf"(?:[.,;:!?%\"”’\]]|\b{YEAR})$", before))
-        if cites and not re.search("[⁰¹²³⁴-⁹⁻]$", before):
-            works = tuple(map(Cited, numbers(match[0].translate(_LOWERED))))
-            yield Citation(Span(*match.span()), works)

@@ -36,6 +36,17 @@ def link_to(address: str, span: Span) -> Link | None:
     return Link("path", unquote(path), span, page_in(f"#{fragment}"))
 
 
+def trimmed(address: str) -> str:
+    """Without the punctuation of the sentence around it."""
+    while True:
+        unopened = any(
+            address.endswith(b) and address.count(b) > address.count(a) for a, b in ("()", "[]")
+        )
+        if not (unopened or address.endswith(tuple(".,;:!?'’>"))):
+            return address
+        address = address[:-1]
+
+
 def files_named(note: str, span: Span) -> list[Link]:
     """The files that a footnote or comment names in passing: "See Annual report.pdf, p. 4"."""
     links = []
@@ -43,7 +54,7 @@ def files_named(note: str, span: Span) -> list[Link]:
     for n, match in enumerate(matches):
         before = note[max(matches[n - 1].end() if n else 0, match.end() - 250) : match.end()]
         if _WEB.match(address := match["web"] or before.split()[-1].lstrip("(<")):
-            links.append(Link("web", address, span))
+            links.append(Link("web", trimmed(address), span))
             continue
         after = note[match.end() : matches[n + 1].start() if n + 1 < len(matches) else None]
         page = page_in(after[:30]) or (page_in(before) if len(matches) == 1 else None)

@@ -134,7 +134,7 @@ def _all_evidence(cited: _Cited) -> str:
 
 
 def _unsettled(cited: _Cited) -> str:
-    unknown, parts = {}, []
+    unknown, parts = dict[str, None](), []
     for link, (work, fitting) in cited.unsettled.items():
         if fitting:
             names = " or ".join(path.name for path in fitting[:3])

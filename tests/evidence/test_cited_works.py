@@ -4,6 +4,7 @@ import asyncio
 import json
 import unicodedata
 from contextlib import aclosing
+from xml.sax.saxutils import quoteattr
 
 import pytest
 
@@ -12,8 +13,10 @@ from dac.settings import load_settings
 from dac.verify.checker import Checker
 from dac.verify.plan import Request
 from support import write
-from support.documents import pdf_file
+from support.documents import pdf_file, w_paragraph, w_run, word_file
 from support.scripted import ScriptedJudge
+
+pytestmark = pytest.mark.usefixtures("read_in_process")
 
 CLAIM = "The quay has 14 cranes"
 BODY = "The quay has 41 cranes."
@@ -189,3 +192,18 @@ def test_with_the_real_model(check, model):
     assert [f.verdict for f in findings] == ["contradicted", "supported", "supported", "doubtful"]
     assert findings[0].fix.apply(draft[0]) == f"{CLAIM} (Holt, 2019)."
     assert "credits Wu et al. 2012" in findings[3].message
+
+
+def test_through_the_data_of_a_field_in_word(check):
+    data = {"title": TITLE, "author": [{"family": "Holt"}], "issued": {"date-parts": [[2019]]}}
+    code = f"ADDIN ZOTERO_ITEM CSL_CITATION {json.dumps({'citationItems': [{'itemData': data}]})}"
+    field = f"<w:fldSimple w:instr={quoteattr(code)}>{w_run('(1)')}</w:fldSimple>"
+    draft = word_file(w_paragraph(f"{CLAIM} ", field, "."))
+    assert_led_to(judged(check, draft, {"p7.md": f"# {TITLE}\n\n{BODY}"}, "d.docx"), "p7.md")
+
+
+def test_a_raised_number_in_word_leads_through_the_list(check):
+    mark = '<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>2</w:t></w:r>'
+    listed = ["References", "1. Wu B. Tides. 2020.", f"2. Holt A. {TITLE}. 2019."]
+    draft = word_file(w_paragraph(f"{CLAIM}.", mark), *map(w_paragraph, listed))
+    assert_led_to(judged(check, draft, {"p7.md": f"# {TITLE}\n\n{BODY}"}, "d.docx"), "p7.md")

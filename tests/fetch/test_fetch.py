@@ -35,7 +35,7 @@ bibliography: refs.bib
 It is [long](http://a.test/1#top), as http://a.test/1 says. It is old (doi:10.1234/a(1)b).
 It is wide [1]. It is deep [@k]. It is busy [@own]. It is at `http://a.test/code`.[^n]
 
-[^n]: See www.a.test/note for more.
+[^n]: See www.a.test/note.
 
 # References
 
