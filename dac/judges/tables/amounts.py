@@ -15,7 +15,9 @@ from dac.text.units import CURRENCIES, SCALES, UNITS
 
 _PLAIN = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+|\d*)(?:\.\d+)?")
 _SCALE = re.compile(
-    r"(?<!per )(?<!\d )\b(thousand|[mb]illion)s?\b|[$€£(] ?(k|m|mn|bn)\b|['’$€£(](000)s?\b", re.I
+    r"(?<!per )(?<!\d )\b(thousand|[mb]illion|trillion)s?\b"
+    r"|[$€£(] ?(k|m|mn|bn)\b|['’$€£(](000)s?\b",
+    re.I,
 )
 _PERCENT = re.compile(r"(?<!\d)(?<!\d )%|(?<!\d )(?<!\d-)\bper ?cent(?!ile)|\bpct|^pct", re.I)
 _UNSCALED = re.compile(r"\bper\b|\brat(?:e|io)s?\b|\bEPS\b|\b(?:median|mean|average)\b", re.I)

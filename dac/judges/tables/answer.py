@@ -46,8 +46,10 @@ def checked(answer: Answer, figure: Number, value: Number) -> Answer:
     if amounts.agrees(figure, given):
         # The model cannot round, so it is told that the claim's wording is fair.
         said = figure.whole.of(text)
+        if figure.hedge == "at least" and figure.whole == figure.span:  # As in "passed 100".
+            said = f"at least {said}"
         plain = figure.digits.of(text) in answer.sentence and not figure.worded
-        alike = plain and figure.whole == figure.span and figure.scale == value.scale
+        alike = plain and said == figure.text and figure.scale == value.scale
         sentence = answer.sentence if alike else f"{answer.sentence}, that is {said}"
         return replace(answer, agrees=True, sentence=sentence)
     if figure.value > 0 > given.value:
@@ -141,7 +143,7 @@ def _joined(rows: list[str], columns: list[str]) -> str:
 
 
 def _headed(match: Match, column: int, text: str) -> str:
-    return f"{' '.join(match.names[column])} {text}".strip() if column >= 0 and text else text
+    return f"{match.grid.table.header[column]} {text}".strip() if column >= 0 and text else text
 
 
 def _dated(text: str, monthly: bool) -> str:

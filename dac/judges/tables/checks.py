@@ -1,6 +1,7 @@
 """For each figure, rank and comparison of a claim, the best answer that any table gives."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from dac.findings import Span
 from dac.judges.tables import amounts, groups, lookups, pairs, ranks
@@ -31,9 +32,13 @@ def answer_all(question: Question, matches: Sequence[Match]) -> tuple[list[Answe
         # A word that is in a label, as in "Lower Saxony" or "Increase in cash", claims nothing.
         if any(map(span.overlaps, used)) or any(_in_label(a, span) for a in answers):
             continue
+        if question.is_negated(span):
+            continue
         clause = question.clause(span)
         sized = [a for a in answers if a.span and clause.contains(a.span) and len(a.cells) == 2]
-        if sized and sized[0].kind == "worked" and " or " not in sized[0].sentence:
+        if stated := pairs.from_to(word, answers):
+            answers.append(stated)
+        elif sized and sized[0].kind == "worked" and " or " not in sized[0].sentence:
             answers.append(pairs.bears_out(sized[0], word))
         else:
             found = (pairs.direction(match, word, _known(match, answers)) for match in numeric)
@@ -46,7 +51,7 @@ def answer_all(question: Question, matches: Sequence[Match]) -> tuple[list[Answe
 
 def _figures(question: Question, matches: Sequence[Match]) -> list[Answer]:
     figures = question.figures[:_MOST_FIGURES]
-    focuses = {f: question.focus(question.clause(f.span), f) for f in figures}
+    focuses = {f: question.focus_on(f) for f in figures}
     options: dict[Number, list[Answer]] = {figure: [] for figure in figures}
     named: dict[Number, float] = {}
     for match in matches:
@@ -63,9 +68,18 @@ def _figures(question: Question, matches: Sequence[Match]) -> list[Answer]:
             if lookups.is_label(match, figure):
                 named[figure] = max(named.get(figure, 0), match.fit(focus, match.best(focus)[0]))
                 continue
+            if first := pairs.first_time(match, figure):
+                options[figure].append(first)
+                continue
             known = [at for other, at in plain.items() if other is not figure]
             pointed = lookups.pointed_at(match, figure, focus, known)
-            options[figure] += filter(None, [lookups.settle(held[figure], pointed, focus)])
+            if answer := lookups.settle(held[figure], pointed, focus):
+                # The figures of one sentence tend to share a row or a column.
+                row, column = answer.cells[0]
+                beside = any(at.row == row or at.column == column for at in known)
+                options[figure].append(
+                    replace(answer, fit=answer.fit + 0.2 * beside * (1 - answer.fit))
+                )
             if figure not in plain or amounts.digits(figure) < 3:
                 options[figure] += _worked(match, figure, known)
     answers: list[Answer] = []
@@ -74,7 +88,10 @@ def _figures(question: Question, matches: Sequence[Match]) -> list[Answer]:
         if best and _merit(best, figure) >= max(
             _LEAST_FIT + 0.05, named.get(figure, 0) + 0.2 * (figure in named)
         ):
-            answers.append(best)
+            # If another table fits as well and says otherwise, either may be meant.
+            rivals = (a for a in found if a.match is not best.match and a.agrees != best.agrees)
+            contested = any(rival.fit > best.fit - 0.1 for rival in rivals)
+            answers.append(replace(best, certain=False) if contested else best)
     # The 2,000 of "three sold more than 2,000" is part of the count.
     bounds = [span for answer in answers for span in answer.used]
     return [a for a in answers if not any(a.span and span.contains(a.span) for span in bounds)]
@@ -88,6 +105,7 @@ def _worked(match: Match, figure: Number, known: Sequence[At]) -> Iterator[Answe
     if figure.kind == "percent":
         yield from pairs.shares(match, figure, known)
     yield from groups.sums(match, figure)
+    yield from groups.added(match, figure, known)
     yield from groups.counts(match, figure)
     if word := EXTREME.search(question.text, *question.clause(figure.span)):
         yield from filter(None, [ranks.extreme_figure(match, word, figure)])

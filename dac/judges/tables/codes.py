@@ -68,6 +68,9 @@ def spell_out(code: str, said: Iterable[str]) -> str:
     starts = {word[:n]: word for word in said for n in range(3, len(word) + 1)} | _PIECES
     parts = []
     for run in re.findall(r"[a-z]+|\d+", code.lower()):
+        if "_" in code and run in code:  # Its writer has divided it into words already.
+            parts.append(_PIECES.get(run, run))
+            continue
         # best[n] spells the first n letters, and leaves as few of them unexplained as it can.
         best: list[tuple[float, list[str]]] = [(0, [])]
         for end in range(1, len(run) + 1):
@@ -77,5 +80,7 @@ def spell_out(code: str, said: Iterable[str]) -> str:
                 cost += 0.1 if piece in starts else len(piece) + 0.5
                 options.append((cost, [*before, starts.get(piece, piece)]))
             best.append(min(options))
-        parts += best[-1][1] if best[-1][0] <= len(run) / 2 + 0.5 else [run]
+        parts += (
+            best[-1][1] if best[-1][0] <= (len(run) / 2 if code.isupper() else 0) + 0.5 else [run]
+        )
     return " ".join(parts)

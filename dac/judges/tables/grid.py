@@ -70,6 +70,19 @@ class Key:
                 found[term].append(code)
         return found
 
+    def weight(self, term: str) -> float:
+        """A word that many of its texts share, such as "County", does little to name one."""
+        return 0.25 if len(self.index[term]) > max(5, len(self.texts) / 8) else 1
+
+    def shares(self, term: str) -> tuple[list[int], NDArray[np.float32]]:
+        """The texts that a term helps to name, and how much of each it is."""
+        codes = [code for code in self.index[term] if term in self.labels[code].core]
+        return codes, self.weight(term) / self._sizes[codes]
+
+    @cached_property
+    def _sizes(self) -> NDArray[np.float32]:
+        return np.array([sum(map(self.weight, name.core)) for name in self.labels], np.float32)
+
     def text(self, row: int) -> str:
         return self.texts[self.codes[row]]
 
@@ -78,7 +91,7 @@ class Key:
 
 
 class Grid:
-    def __init__(self, table: Table, meanings: tuple[str, ...]) -> None:
+    def __init__(self, table: Table, meanings: tuple[str, ...], name: str) -> None:
         self.table: Table = proxy(table)  # The cache of grids must not keep their tables alive.
         self.meanings = meanings
         self.height, self.width = len(table.rows), len(table.columns)
@@ -87,7 +100,8 @@ class Grid:
             for meaning, levels in zip(meanings, table.columns, strict=True)
         ]
         self.heads = [label(" ".join(levels)) for levels in self.names]
-        self.title = label(table.title)
+        self.caption = table.title or name
+        self.title = label(self.caption)
         self.measures = [c for c in range(self.width) if self._holds_figures(c)]
         self.values = np.full((self.height, self.width), np.nan, order="F")
         self.keys: list[Key] = []
@@ -176,6 +190,11 @@ class Grid:
         return np.asarray(fields @ np.array([10_000, 100, 1], np.int32))
 
     @cached_property
+    def sizes(self) -> NDArray[np.float64]:
+        """All its figures."""
+        return np.unique(np.abs(np.append(self.values, self.later_figures[1])))
+
+    @cached_property
     def periods(self) -> NDArray[np.int32]:
         return np.unique(self.row_periods)
 
@@ -184,7 +203,7 @@ class Grid:
         """The column that people would call its rows by."""
 
         def worth(key: Key) -> tuple[bool, bool, bool, int]:
-            wordy = sum(bool(re.search(r"[a-z]{2}", text)) for text in key.texts[:_SAMPLE])
+            wordy = sum(bool(re.search(r"[a-z]{2}|[A-Z]{5}", text)) for text in key.texts[:_SAMPLE])
             varied = len(key.texts) * 2 > max(len(k.texts) for k in plain)
             return key.column >= 0, varied, wordy * 2 > len(key.texts[:_SAMPLE]), -key.column
 
@@ -248,7 +267,9 @@ class Grid:
             return False
         share = sum(not np.isnan(amounts.first_value(text)) for text in filled) / (len(filled) or 1)
         if column < min(self.table.labels, self.width - 1):
-            return False  # Numbers down the side are ranks, codes or doses.
+            # Numbers down the side, such as doses, name rows. Ranks and codes beside names do not.
+            named = any(re.search(r"[^\W\d]{3}", cell) for cell in rows[-1].cells[column + 1 :])
+            return share > 0.9 and named and len(set(filled)) == len(filled)
         return share >= 0.4
 
     def _find_groups(self) -> None:
@@ -273,8 +294,9 @@ _grids: WeakKeyDictionary[Table, Grid] = WeakKeyDictionary()
 _building = threading.Lock()
 
 
-def grid_of(table: Table, meanings: tuple[str, ...]) -> Grid:
+def grid_of(table: Table, meanings: tuple[str, ...], name: str) -> Grid:
+    """`name` stands in for a caption."""
     with _building:
         if table not in _grids or _grids[table].meanings != meanings:
-            _grids[table] = Grid(table, meanings)
+            _grids[table] = Grid(table, meanings, name)
         return _grids[table]

@@ -1,15 +1,15 @@
 """Many rows at once: a count, a total or an average, of those that meet the claim's condition."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
 
 from dac.findings import Span
-from dac.judges.tables import amounts
-from dac.judges.tables.answer import Answer, checked, column_names, listed, short, shown
+from dac.judges.tables import amounts, pairs
+from dac.judges.tables.answer import Answer, checked, column_names, contrast, listed, short, shown
 from dac.judges.tables.grid import At, Key, Mask
 from dac.judges.tables.match import NAMED, Match
 from dac.judges.tables.question import AVERAGE, TOTAL, Focus
@@ -63,8 +63,9 @@ def sums(match: Match, figure: Number) -> Iterator[Answer]:
     total, average = (cue.search(question.text, *clause) for cue in (TOTAL, AVERAGE))
     cue = average or total
     chosen, names = selected(match, focus)
-    best = match.best(focus, 6)
-    for column in dict.fromkeys(at.column for at in best):
+    best = match.best(focus, 1)
+    columns = match.best_columns(focus, 4)
+    for column in columns:
         rows = np.flatnonzero(chosen & ~np.isnan(grid.values[:, column]))
         if len(rows) < 2 or (not cue and not names and len(rows) > 2000):
             continue
@@ -84,7 +85,7 @@ def sums(match: Match, figure: Number) -> Iterator[Answer]:
         what = ", ".join(column_names(match, column))
         over = f"{len(rows):,} rows for {', '.join(names)}" if names else f"{len(rows):,} rows"
         fit = match.fit(focus, cells[0], 1 if names else 0.7) * (0.9 if cue else 0.7)
-        rivals = [at for at in best if at.column != column and at.row == best[0].row]
+        rivals = [At(best[0].row, c) for c in columns if c != column]
         lead = min(
             (match.score(focus, At(best[0].row, column)) - match.score(focus, at) for at in rivals),
             default=1,
@@ -107,6 +108,11 @@ def sums(match: Match, figure: Number) -> Iterator[Answer]:
         )
         answer = checked(answer, figure, size)
         # A table's own total, or a column of averages, is likelier to be meant than our sum.
+        # A claim that names a column of counts and no row is about them all.
+        near = 0 < size.value < 2 * figure.value < 4 * size.value and model.step >= 1
+        implied = (
+            near and lead >= 0 and not grid.row_periods.any() and match.row_fit(best[0].row) < 0.5
+        )
         stated = (
             (grid.totals.any() and not names)
             or "averag" in match.said
@@ -114,9 +120,43 @@ def sums(match: Match, figure: Number) -> Iterator[Answer]:
             or "median" in match.said
         )
         if (answer.agrees and (cue or figure.hedge not in _BOUNDS)) or (
-            cue and not stated and (average or model.kind != "percent")
+            (cue or implied) and not stated and (average or model.kind != "percent")
         ):
             yield answer
+
+
+def added(match: Match, figure: Number, known: Sequence[At]) -> Iterator[Answer]:
+    """A figure as the sum of a few cells that the claim names, along a row or down a column."""
+    question, grid = match.question, match.grid
+    focus = question.focus(question.clause(figure.span), figure)
+    lines = [list(known)]
+    for at in match.best(focus, 1):
+        named = [
+            c for c in grid.measures if match.heads[c].core and match.cover(match.heads[c]) >= NAMED
+        ]
+        lines += [[At(at.row, c) for c in named], [at, *pairs.in_time(match, at)]]
+        lines += [
+            [At(row, at.column) for row in match.best_rows(focus, n, None, at.column)]
+            for n in (2, 3)
+        ]
+    for cells in lines:
+        parts = [number for at in cells for number in grid.numbers(at)[:1]]
+        if 1 < len(cells) == len(parts) < 7 and min(match.row_fit(at.row) for at in cells) >= 0.3:
+            size = amounts.like(parts[0], sum((part.value for part in parts), Decimal()))
+            names = [
+                f"{contrast(match, at, cells[n - 1])[1]} ({shown(match, at)})"
+                for n, at in enumerate(cells)
+            ]
+            shared = contrast(match, *cells[:2])[0] or "The total"
+            sentence = f"{shared} for {listed(names)} together is {size.text}"
+            fit = 0.8 * min(match.fit(focus, at) for at in cells)
+            answer = checked(Answer(match, tuple(cells), sentence, fit, "worked"), figure, size)
+            if (
+                answer.agrees
+                and amounts.comparable(figure, size)
+                and size.value < Decimal("1.3") * figure.value
+            ):
+                yield answer
 
 
 def counts(match: Match, figure: Number) -> Iterator[Answer]:
@@ -135,7 +175,9 @@ def counts(match: Match, figure: Number) -> Iterator[Answer]:
         if (key.column >= 0 and term in match.heads[key.column].terms)
         or len(key.index.get(term, ())) > max(2, len(key.texts) / 3)
     ]
-    bound = next((f for f in question.figures if f.hedge in _BOUNDS and f is not figure), None)
+    part = question.phrase(figure.span)
+    bounds = (f for f in question.figures if f.hedge in _BOUNDS and part.contains(f.span))
+    bound = next((f for f in bounds if f is not figure), None)
     for ignoring in dict.fromkeys([None, grid.name_key]):
         chosen, names = selected(match, focus, ignoring)
         key = next((key for key in grid.keys if (match.covers[key] >= NAMED).any()), None)
@@ -166,7 +208,11 @@ def counts(match: Match, figure: Number) -> Iterator[Answer]:
         if answer.agrees and (counted or names or condition or n > 9):
             yield answer
         elif counted and n > (0 if bound else 1):
-            yield replace(answer, fit=fit * (1 if names or condition else 0.6))
+            # "Eight of the ten" counts among rows that we have not picked out.
+            some = re.match(
+                r" of (?:the |its )?(?:\d|\w+ \w+(?:st|-))", question.text[figure.span.end :]
+            )
+            yield replace(answer, fit=fit * (1 if condition or (names and not some) else 0.6))
 
 
 def _sum(match: Match, cells: tuple[At, ...], count: int) -> str:

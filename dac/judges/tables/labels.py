@@ -45,7 +45,7 @@ _TOKEN = re.compile(
     + rf"""|(?:Q(?P<q>[1-4])|(?P<q2>[1-4])Q|(?P<q3>(?i:{"|".join(ORDINALS[:4])}))[ -][Qq]uarter)"""
     r"(?:[ '’]?(?P<short>[012]\d))?|FY ?['’]?(?P<fiscal>\d\d)"
     rf"|(?P<month>{'|'.join(f'{m[:3]}(?:{m[3:]})?' for m in MONTHS)}|Sept)"
-    r")(?![^\W_])|(?P<year>(?<![\d,.$])(?:19|20)\d\d(?![\d%]|[,.]\d))"
+    r")(?![^\W_])|(?P<year>(?<![\d,.$])(?:19|20)\d\d(?![\d%s]|[,.]\d))"
     r"|\d+(?:,\d{3})*(?:\.\d+)?|[A-Z][a-z]+(?=[A-Z][a-z]{2})|[a-z]{2,}(?=[A-Z])|[^\W\d_]+|[%$]"
 )
 # Small words that tell one row from another.
@@ -113,6 +113,7 @@ class Label(NamedTuple):
     terms: frozenset[str]
     core: frozenset[str]  # Those that a claim has to say in order to name it.
     period: Period
+    years: frozenset[int]  # Several for "1985-1999".
 
 
 @lru_cache(maxsize=20_000)
@@ -123,12 +124,22 @@ def label(text: str) -> Label:
     plain = terms if outside == text else frozenset(word.term for word in read(outside))
     named = frozenset(term for term in plain if term[0] != "@")
     when = period(terms)
+    years = frozenset(int(term[2:]) for term in terms if term.startswith("@y"))
+    if span := re.search(r"\b((?:19|20)\d\d) ?(?:[-–/]|to) ?((?:19|20)?\d\d)\b(?![-/])", text):
+        first = int(span[1])
+        last = int(span[2]) if len(span[2]) == 4 else first // 100 * 100 + int(span[2])
+        if last > first and not when.month:
+            years, when = (
+                frozenset(range(first, last + 1)),
+                Period(last if len(span[2]) == 4 else first),
+            )
+            named -= {span[2]}
     core = named - GENERIC - ({"quarter", "annual"} if any(when) else set())
-    return Label(terms, core or (frozenset() if any(when) else named), when)
+    return Label(terms, core or (frozenset() if any(when) else named), when, years)
 
 
 def period(terms: Iterable[str]) -> Period:
-    """Nothing for a span of several years."""
+    """Nothing for a field that is given twice."""
     found: dict[str, list[int]] = {"y": [], "q": [], "m": [], "d": []}
     for term in terms:
         if term[0] == "@":

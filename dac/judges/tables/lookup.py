@@ -15,6 +15,7 @@ from dac.judges.tables.question import Question
 
 _WORDS = 80  # In all the facts on one claim.
 _TABLES = 6  # That are looked at closely.
+_DATA_FILES = (".csv", ".tsv")  # Their names are all the caption that they have.
 _LONGEST_CLAIM = 1000  # Characters.
 
 
@@ -78,7 +79,8 @@ def _matches(
         for table in source.content.tables:
             if table.rows and table.columns:
                 meanings = codes.meanings(table.header, sources, column_names)
-                yield Match(question, source, grid_of(table, meanings))
+                alone = len(source.content.tables) == 1 and source.path.suffix in _DATA_FILES
+                yield Match(question, source, grid_of(table, meanings, source.path.stem * alone))
 
 
 def _fact(answer: Answer) -> Fact:
@@ -103,7 +105,7 @@ def _facts(answers: Sequence[Answer]) -> tuple[Fact, ...]:
         if any(_repeats(answer, other) for other in same):
             continue
         fact = _fact(answer)
-        if not same and (caption := short(answer.match.grid.table.title, 16)):
+        if not same and (caption := short(answer.match.grid.caption, 16)):
             fact = replace(fact, sentence=f"{caption}: {fact.sentence}")
         if (length := len(fact.sentence.split())) <= room or not facts:
             facts.append(fact)

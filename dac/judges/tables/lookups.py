@@ -5,6 +5,8 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
+import numpy as np
+
 from dac.findings import Span
 from dac.judges.tables import amounts
 from dac.judges.tables.answer import (
@@ -61,8 +63,13 @@ def holder(match: Match, figure: Number, focus: Focus) -> Answer | None:
             if n and _distance(figure, value) > 0.15:
                 continue
             answer = describe(match, at, focus)
+            if counts_something_else(match, figure, at) and amounts.digits(figure) < 3:
+                answer = replace(
+                    answer, fit=answer.fit * (0.4 if amounts.digits(figure) < 2 else 0.8)
+                )
             if number in guessed:
-                answer = replace(answer, certain=False, fit=answer.fit * 0.9)
+                sure = amounts.digits(figure) > 2 and not figure.hedge
+                answer = replace(answer, certain=False, fit=answer.fit * (0.95 if sure else 0.8))
             return checked(
                 replace(answer, certain=answer.certain and len(given) == 1), figure, number
             )
@@ -81,6 +88,8 @@ def pointed_at(match: Match, figure: Number, focus: Focus, taken: Collection[At]
             if n and number.kind == given[0].kind:
                 continue  # A margin of error, or an end of an interval.
             readings = [number, *amounts.guesses(figure, number)]
+            if not figure.scale and figure.kind != "percent":
+                readings = [number, *amounts.guesses(figure, number)][: 1 + bool(number.scale)]
             values = [value for r in readings if (value := amounts.comparable(figure, r))]
             if values:
                 value = min(values, key=lambda value: _distance(figure, value))
@@ -98,6 +107,7 @@ def pointed_at(match: Match, figure: Number, focus: Focus, taken: Collection[At]
     fit = (
         answer.fit * (0.75 if tied else 1) * (0.6 if beaten else 1) * (0.6 if distance > 1.3 else 1)
     )
+    fit *= 0.55 if counts_something_else(match, figure, at) else 1
     certain = answer.certain and number in match.grid.numbers(at)[:1]
     return checked(replace(answer, fit=fit, certain=certain), figure, number)
 
@@ -108,8 +118,26 @@ def settle(held: Answer | None, pointed: Answer | None, focus: Focus) -> Answer 
         return held or pointed
     match, ours, theirs = held.match, held.cells[0], pointed.cells[0]
     lead = match.score(focus, theirs) - match.score(focus, ours)
-    if lead > _MARGIN and pointed.fit >= 0.45 and match.fit(focus, theirs) > held.fit + 0.03:
-        return replace(pointed, also=held)
+    # A clause with words of its own for the cell need not be about what the one before was.
+    near = focus.nearest
+    lent = match.score(near, theirs) - match.score(near, ours) < _MARGIN
+    lent = lent and ours.row == theirs.row and any(map(str.isalpha, match.question.content(near)))
+    # One word in common with a long label is no reason to doubt a cell that has the figure.
+    fit_of, axis = (match.column_fit, 1) if ours.row == theirs.row else (match.row_fit, 0)
+    dated = match.grid.period(ours) != match.grid.period(theirs)
+    named = dated or fit_of(theirs[axis]) >= (NAMED if axis else 0.5)
+    sizes = np.abs([match.grid.values[ours], match.grid.values[theirs]])
+    alike = not axis or not sizes.max() > 20 * sizes.min()
+    if (
+        lead > _MARGIN
+        and named
+        and alike
+        and not lent
+        and pointed.fit >= 0.45
+        and match.fit(focus, theirs) > held.fit
+    ):
+        beside = held.fit > 0.2 or ours.row == theirs.row
+        return replace(pointed, also=held if beside else None)
     if lead > 0.03 and pointed.fit >= 0.35:
         return replace(held, also=pointed, fit=held.fit * 0.85, certain=False)
     return held
@@ -139,6 +167,7 @@ def named_row(match: Match) -> Answer | None:
         At(row, c)
         for c in range(min(grid.table.labels, grid.width - 1), grid.width)
         if (text := grid.text(At(row, c)))
+        and text.count(" ") < 12  # Search does better on cells of prose.
         and not (c in keys and (keys[c].dated or any(name.endswith(text) for name in names)))
     ]
     cells.sort(key=lambda at: -match.score(focus, at))
@@ -166,6 +195,20 @@ def likely_columns(answer: Answer) -> list[str]:
     return [name for c in others[:4] if (name := grid.table.header[c])]
 
 
+def counts_something_else(match: Match, figure: Number, at: At) -> bool:
+    """As "four cities" and "twelve months" do, beside a table of prices."""
+    given = match.grid.numbers(at)[0] if match.grid.numbers(at) else figure
+    if figure.kind == "quantity" and given.kind == "number":
+        words = [n for n, w in enumerate(match.question.words) if figure.span.contains(w.span)]
+        timed = re.search(r"(?i)\b(?:age|time|duration)\b", subject(match, at))
+        return not timed and not any(match.strength(n, at) for n in words[1:])
+    words = match.question.counted(figure)
+    if words and figure.worded and (given.kind != "number" or given.value % 1):
+        return True
+    unlike = _distance(figure, given) > 0.5 or figure.worded
+    return bool(words) and unlike and not any(match.strength(n, at) for n in words)
+
+
 def _ties(match: Match, focus: Focus, at: At, other: At) -> bool:
     close = match.score(focus, at) - match.score(focus, other) < 0.04
     return close and match.grid.text(at) != match.grid.text(other)
@@ -174,5 +217,5 @@ def _ties(match: Match, focus: Focus, at: At, other: At) -> bool:
 def _distance(figure: Number, value: Number) -> float:
     """In powers of ten."""
     if not figure.value or not value.value:
-        return float(figure.value != value.value)
+        return math.log10(1 + abs(figure.value + value.value)) * 1.3
     return abs(math.log10(abs(value.value / figure.value)))

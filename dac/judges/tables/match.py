@@ -1,12 +1,13 @@
 """Which cells of one table the words of a claim point at, and how well each fits."""
 
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dac.evidence.source import Source
-from dac.judges.tables import codes
+from dac.judges.tables import amounts, codes
 from dac.judges.tables.grid import At, Grid, Key, Mask
 from dac.judges.tables.labels import GENERIC, Label, label
 from dac.judges.tables.question import Focus, Question
@@ -30,16 +31,35 @@ class Match:
             for term, _ in question.words
         ]
         self._match_initials()
-        self.said: dict[str, float] = {}
-        for spellings in self.spellings:
-            self.said |= {t: max(s, self.said.get(t, 0)) for t, s in spellings.items()}
+        self.said = _merged(self.spellings[: question.own])
+        # The text before a claim lends it a row only if the claim names none of its own.
+        if any(self.spellings[question.own :]):
+            for key in grid.keys:
+                if not key.dated and self._covers(key).max() >= NAMED:
+                    for n in range(question.own, len(self.spellings)):
+                        self.spellings[n] = {
+                            t: s for t, s in self.spellings[n].items() if t not in key.index
+                        }
+            lent = _merged(self.spellings[question.own :])
+            headed = frozenset().union(*(self.heads[c].core for c in grid.measures))
+            if (headed - GENERIC) & self.said.keys():
+                lent = {term: sure for term, sure in lent.items() if term not in headed}
+            self.said = {term: 0.85 * sure for term, sure in lent.items()} | self.said
 
     @property
     def promise(self) -> float:
         """A cheap guess at whether the table bears on the claim at all."""
         words = zip(self.question.words, self.spellings, strict=True)
         found = {w.term: 1 if w.span.end > 0 else 0.3 for w, spellings in words if spellings}
-        return sum(n * (1 if t.isalpha() and t not in GENERIC else 0.2) for t, n in found.items())
+        promise = sum(
+            n * (1 if t.isalpha() and t not in GENERIC else 0.2) for t, n in found.items()
+        )
+        if self.grid.values.size <= _SMALL:
+            precise = [figure for figure in self.question.figures if amounts.digits(figure) > 1]
+            promise += sum(
+                0.4 * min(amounts.digits(f), 4) for f in precise if _near(f, self.grid.sizes).any()
+            )
+        return promise + 0.3 * bool(self.question.figures and self.grid.periods.any())
 
     def cover(self, name: Label) -> float:
         """The share of a label's words that the claim says."""
@@ -48,10 +68,13 @@ class Match:
     @cached_property
     def covers(self) -> dict[Key, Scores]:
         """For each key, how far the claim says each of its texts."""
-        found = {key: np.zeros(len(key.texts), np.float32) for key in self.grid.keys}
-        for key, covers in found.items():
-            for code in {code for term in self.said for code in key.index.get(term, ())}:
-                covers[code] = self.cover(key.labels[code])
+        return {key: self._covers(key) for key in self.grid.keys}
+
+    def _covers(self, key: Key) -> Scores:
+        found = np.zeros(len(key.texts), np.float32)
+        for term in self.said.keys() & key.index.keys():
+            codes, shares = key.shares(term)
+            found[codes] += shares * self.said[term]
         return found
 
     def named(self, key: Key) -> Mask:
@@ -69,7 +92,9 @@ class Match:
         own = self._column_periods[columns]
         when = np.where(own >= 10_000, own, own + self.grid.row_periods[rows])
         if focus.years:
-            total += np.isin(when // 10_000, list(focus.years)) * 1.5 - (when >= 10_000) * 0.75
+            spanned = np.array([bool(head.years & focus.years) for head in self.heads])
+            within = np.isin(when // 10_000, list(focus.years)) | spanned[columns]
+            total += within * 1.5 - (when >= 10_000) * 0.75
         # With no period named, the latest is meant.
         periods = self._periods
         age = len(periods) - 1 - np.searchsorted(periods, when)
@@ -97,6 +122,12 @@ class Match:
         columns = np.array([self._plainest_column if column is None else column])
         return [int(row) for row in rows[_top(self.scores(focus, rows, columns), count)]]
 
+    def best_columns(self, focus: Focus, count: int) -> list[int]:
+        best = self.best(focus, 1)
+        columns = np.array(self.grid.measures if best else [], np.intp)
+        scores = self.scores(focus, np.array([at.row for at in best], np.intp), columns)
+        return [int(column) for column in columns[_top(scores, count)]]
+
     def top(self, focus: Focus) -> float:
         return max((self.score(focus, at) for at in self.best(focus, 1)), default=0)
 
@@ -105,15 +136,7 @@ class Match:
 
     def holding(self, focus: Focus, figure: Number) -> list[At]:
         """Cells that may hold a figure, in some scale, those that fit the words best first."""
-        grid, size = self.grid, abs(float(figure.value))
-        slack = max(float(figure.step) / 2, size * (0.1 if figure.hedge else 0))
-        if figure.value % 100 == 0:
-            slack = max(slack, size / 20)
-        powers = [0, -2] if figure.kind == "percent" else [0, 3, 6, 9] if size >= 1000 else [0]
-
-        def near(values: NDArray[np.float64]) -> Mask:
-            gaps = [np.abs(np.abs(values) * 10.0 ** abs(power) - size) for power in powers]
-            return np.asarray(np.min(gaps, axis=0) <= slack * 1.001)
+        grid, near = self.grid, partial(_near, figure)
 
         if grid.values.size <= _SMALL:
             places = np.argwhere(near(grid.values))
@@ -165,17 +188,22 @@ class Match:
 
     def in_period(self, focus: Focus, at: At) -> bool:
         year = self.grid.period(at).year
-        terms = self.heads[at.column].terms | self.grid.title.terms
-        stated = {year} if year else {int(t[2:]) for t in terms if t.startswith("@y")}
+        stated = self.heads[at.column].years or ({year} if year else self.grid.title.years)
         return not focus.years or not stated or bool(stated & focus.years)
 
     def fit(self, focus: Focus, at: At, row: float | None = None) -> float:
         """From 0 to 1. `row` stands in for the row's fit where a result spans many rows."""
         row = self.row_fit(at.row) if row is None else row
         column, explained = self.column_fit(at.column), min(1.5 * self.explained(focus, at), 1)
+        if not self.grid.name_key and self.grid.row_periods[at.row]:
+            # In a plain series, the year is all there is to name a row by.
+            row *= 1 if focus.years else 0.6
+            explained = max(explained, 0.2 * bool(focus.years))
         fit = 0.4 * row + 0.25 * column + 0.35 * explained
         if not explained or not row:
             fit *= 0.5
+        elif row < 0.8 and self._names_another:
+            fit *= 0.75
         return fit * (1 if self.in_period(focus, at) else 0.5)
 
     def _names_rows(self, key: Key) -> bool:
@@ -184,6 +212,17 @@ class Match:
             names is None
             or key is names
             or (key.column >= 0 and len(key.texts) * 2 > len(names.texts))
+        )
+
+    @cached_property
+    def _names_another(self) -> bool:
+        """Whether a name runs on past what the table has: "South Sudan", beside "South Africa"."""
+        words, text = self.question.words[: self.question.own], self.question.text
+        return any(
+            bool(self.spellings[n]) != bool(self.spellings[n + 1])
+            and second.span.start == first.span.end + 1
+            and text[first.span.start : second.span.end].istitle()
+            for n, (first, second) in enumerate(pairwise(words))
         )
 
     @cached_property
@@ -205,7 +244,7 @@ class Match:
                     for term in sorted(held, key=spellings.__getitem__):
                         texts[key.index[term]] = spellings[term]
                     if not held[0].startswith("@"):
-                        texts *= 0.55 + 0.45 * self.covers[key]
+                        texts *= (0.55 + 0.45 * self.covers[key]) * max(0.6, key.weight(held[0]))
                     down = texts[key.codes] if down is None else np.maximum(down, texts[key.codes])
             across = np.array([_held(spellings, head) for head in self.heads], np.float32)
             if not self.question.words[n].term.startswith("@"):
@@ -262,6 +301,26 @@ class Match:
                 initials = "".join(word.term[0] for word in words[start : start + length])
                 if initials in self.grid.initials:
                     self.spellings[start][initials] = 1.0
+
+
+def _near(figure: Number, values: NDArray[np.float64]) -> Mask:
+    """Which values may be the figure, if they are rounded, in thousands or a fraction."""
+    size = abs(float(figure.value))
+    loose = (
+        0.1
+        if figure.hedge
+        else 0.05
+        if size >= 1000 and not figure.scale and size % 100 == 0
+        else 0
+    )
+    slack = max(float(figure.step) / 2, size * loose)
+    powers = [0, 2] if figure.kind == "percent" else [0, 3, 6, 9, 12] if size >= 1000 else [0]
+    gaps = [np.abs(np.abs(values) * 10.0**power - size) for power in powers]
+    return np.asarray(np.min(gaps, axis=0) <= slack * 1.001)
+
+
+def _merged(spellings: list[dict[str, float]]) -> dict[str, float]:
+    return dict(sorted((item for found in spellings for item in found.items()), key=lambda i: i[1]))
 
 
 def _held(spellings: dict[str, float], name: Label) -> float:

@@ -12,12 +12,17 @@ from dac.judges.tables import amounts
 from dac.judges.tables.answer import Answer, checked, contrast, shown, subject
 from dac.judges.tables.grid import At
 from dac.judges.tables.labels import GENERIC
-from dac.judges.tables.lookups import CHANGE_LABEL, is_plain
+from dac.judges.tables.lookups import CHANGE_LABEL, counts_something_else, is_plain
 from dac.judges.tables.match import Match
 from dac.judges.tables.question import Focus
 from dac.text.figures import Number
 
 _SHARE = re.compile(r"\b(?:share|proportion|account\w+ for|ma[dk]es? up|represent\w+|margin)\b")
+
+
+_UNBOUNDED = re.compile(
+    r"(?i)\b(?:every|each|all|always|most|straight|in a row|since(?! .{0,12}\d{4}))\b"
+)
 
 
 def subjects(match: Match, focus: Focus, known: Sequence[At]) -> list[At]:
@@ -26,7 +31,9 @@ def subjects(match: Match, focus: Focus, known: Sequence[At]) -> list[At]:
     if not best:
         return []
     top = match.score(focus, best[0])
-    found = [at for at in known if match.score(focus, at) > top - 0.5 and not _is_change(match, at)]
+    levels = [at for at in known if not _is_change(match, at)]
+    found = [at for at in levels if match.score(focus, at) > top - 0.9]
+    found.sort(key=lambda at: -match.score(focus, at))
     found += [at for at in best[:4] if match.score(focus, at) > top - 0.2]
     return [at for at in dict.fromkeys(found) if match.grid.numbers(at)]
 
@@ -60,6 +67,8 @@ def changes(match: Match, figure: Number, known: Sequence[At]) -> Iterator[Answe
     for answer in _pairs(match, Span(clause.start, figure.span.end), clause, known):
         new, old = (match.grid.numbers(at)[0] for at in answer.cells)
         gap = abs(new.value - old.value)
+        if counts_something_else(match, figure, answer.cells[0]):
+            answer = replace(answer, fit=answer.fit * 0.6)
         sizes = []
         if figure.kind == "ratio" and old.value > 0 and new.value > 0:
             sizes = [amounts.amount(new.value / old.value, "ratio")]
@@ -102,6 +111,25 @@ def direction(match: Match, word: re.Match[str], known: Sequence[At]) -> Answer 
     )
 
 
+def from_to(word: re.Match[str], answers: Sequence[Answer]) -> Answer | None:
+    """For "rose from 5 to 6", whose two cells have been found."""
+    ends: dict[str, Answer] = {}
+    for answer in answers:
+        text = answer.match.question.text
+        if answer.kind == "cell" and answer.span and answer.span.start > word.start():
+            lead = re.search(r"\b(from|to) (?:[a-z]+ ){0,2}$", text[word.end() : answer.span.start])
+            ends = {lead[1]: answer} | ends if lead else ends
+    if len(ends) < 2 or ends["from"].match is not ends["to"].match:
+        return None
+    match, new, old = ends["to"].match, ends["to"].cells[0], ends["from"].cells[0]
+    gap = match.grid.numbers(new)[0].value - match.grid.numbers(old)[0].value
+    fit = min(answer.fit for answer in ends.values())
+    certain = all(answer.certain for answer in ends.values())
+    return bears_out(
+        Answer(match, (new, old), _compared(match, new, old, gap), fit, certain=certain), word
+    )
+
+
 def bears_out(pair: Answer, word: re.Match[str]) -> Answer:
     new, old = (pair.match.grid.numbers(at)[0].value for at in pair.cells)
     agrees = new != old and (new < old) == bool(word["low"])
@@ -116,6 +144,30 @@ def bears_out(pair: Answer, word: re.Match[str]) -> Answer:
         fit=pair.fit * (0.6 if signed else 1),
         certain=pair.certain and not signed,
     )
+
+
+def first_time(match: Match, figure: Number) -> Answer | None:
+    """When a series first reached a figure, as in "first topped $5 in 2022"."""
+    question, grid = match.question, match.grid
+    focus = question.focus_on(figure)
+    asked = re.search(r"\bfirst\b", question.text[slice(*question.clause(figure.span))])
+    if not asked or figure.hedge not in ("above", "at least") or not focus.years:
+        return None
+    for at in match.best(focus, 1):
+        for cell in sorted([at, *times], key=grid.period) if (times := in_time(match, at)) else []:
+            given = grid.numbers(cell)[0]
+            value = max(
+                [given, *amounts.guesses(figure, given)],
+                key=lambda n: (n.value < 3 * figure.value, n.value),
+            )
+            if value.value >= figure.value:
+                sentence = f"{subject(match, cell)} is the first to reach {figure.text}"
+                sentence += f", at {shown(match, cell)}"
+                agrees = grid.period(cell).year in focus.years
+                return Answer(
+                    match, (cell, at), sentence, match.fit(focus, at), "worked", figure.span, agrees
+                )
+    return None
 
 
 def shares(match: Match, figure: Number, known: Sequence[At]) -> Iterator[Answer]:
@@ -152,14 +204,19 @@ def shares(match: Match, figure: Number, known: Sequence[At]) -> Iterator[Answer
                 sure = bool(asked) and len(wholes) == 1 and is_plain(match, at, focus)
                 answer = Answer(match, (at, *cells), sentence, fit, "worked", certain=sure)
                 answer = checked(answer, figure, size)
-                if answer.agrees or asked:
+                alike = size.value / 3 < figure.value < size.value * 3 and len(wholes) < 3
+                if answer.agrees:
+                    wanted = figure.hedge in ("", "about", "nearly") or alike
+                else:
+                    wanted = bool(asked) and alike and match.column_fit(at.column) >= 0.5
+                if wanted:
                     yield answer
 
 
 def _pairs(match: Match, lead: Span, clause: Span, known: Sequence[At]) -> Iterator[Answer]:
     """The cell that a clause is about, and each that it may be compared with."""
     question, grid = match.question, match.grid
-    against = question.against(Span(lead.end, clause.end))
+    against = question.against(Span(lead.end - len("above"), clause.end))
     focus = question.focus(Span(clause.start, against.start) if against else clause, apart=against)
     for n, at in enumerate(subjects(match, focus, known)):
         pairs: list[tuple[At, At]] = []
@@ -177,6 +234,8 @@ def _pairs(match: Match, lead: Span, clause: Span, known: Sequence[At]) -> Itera
             first, second = grid.numbers(new)[:1], grid.numbers(old)[:1]
             if first and second and (first[0].kind == "percent") == (second[0].kind == "percent"):
                 fit = match.fit(focus, at) * (0.95 if (new, old) == pairs[0] and not n else 0.8)
+                # "Every year" is more than two cells can show, and "since the war" has no cell.
+                fit *= 0.65 if _UNBOUNDED.search(question.text, *clause) else 1
                 alone = len(pairs) == 1 and _is_only_subject(match, focus, new, old)
                 used = (Span(against.start, against.start + 4),) if against else ()
                 sentence = _compared(match, new, old, first[0].value - second[0].value)
@@ -193,7 +252,7 @@ def _compared(match: Match, new: At, old: At, gap: Decimal) -> str:
     shared, ours, theirs = contrast(match, new, old)
     after, before = shown(match, new), shown(match, old)
     periods = match.grid.period(new), match.grid.period(old)
-    if periods[0] > periods[1] and any(periods[1]):
+    if periods[0] > periods[1] and any(periods[1]) and old in in_time(match, new):
         verb = "rose" if gap > 0 else "fell" if gap else "stayed level"
         return f"{shared or 'It'} {verb} from {before} in {theirs} to {after} in {ours}"
     word = "higher" if gap > 0 else "lower" if gap else "no higher"
@@ -227,7 +286,8 @@ def _other(match: Match, at: At, focus: Focus) -> At | None:
     rows = np.flatnonzero(grid.row_periods == grid.row_periods[at.row])
     rows = np.arange(grid.height) if focus.years - {grid.period(at).year} else rows
     cells = [At(int(r), at.column) for r in match.best_rows(focus, 3, rows, at.column)]
-    cells += [At(at.row, c) for c in grid.measures] + in_time(match, at)[-50:]
+    cells += [At(at.row, c) for c in grid.measures if match.column_fit(c) >= 0.5]
+    cells += in_time(match, at)[-50:]
 
     def is_named(other: At) -> bool:
         year = grid.period(other).year

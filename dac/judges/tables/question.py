@@ -11,7 +11,7 @@ from dac.judges.tables import labels
 from dac.judges.tables.labels import GENERIC, Word
 from dac.text import figures
 from dac.text.figures import ORDINALS, Number
-from dac.text.words import terms
+from dac.text.words import STOP_WORDS, terms
 
 _UP = rf"{RISE}|surg\w+|soar\w+|leap\w*|expand\w+|widen\w+|improv\w+|swell\w+|greater|larger|above"
 _DOWN = (
@@ -21,16 +21,19 @@ _DOWN = (
 MOVES = re.compile(rf"\b(?:{_UP}|bigger|older|longer|dearer|(?P<low>{_DOWN}))\b", re.I)
 EXTREME = re.compile(
     rf"(?<!at )\b(?:(?P<nth>{'|'.join(ORDINALS)}|\d+(?:st|nd|rd|th))[- ])?"
-    r"(?:highest|(?:(?<=the )|(?<=[ -]\w{5}[ -])|(?<=[ -]\w{6}[ -]))most(?! of| recent)|largest"
+    r"(?:highest|(?:(?<=the )|(?<=[ -]\w{5}[ -])|(?<=[ -]\w{6}[ -]))most"
+    r"(?! of| recent| common| frequent)|largest"
     r"|biggest|greatest|maximum|peak(?:ed)?|longest|oldest|dearest|priciest|top(?= \w)"
     r"|(?P<low>lowest|least|smallest|fewest|minimum|cheapest|youngest|shortest)"
     r"|(?P<either>best|worst|poorest|richest|strongest|weakest|fastest|slowest|led|leads))\b"
     r"|\b(?:ranked|ranks|came|placed) (?P<place>\w+(?:st|nd|rd|th))\b"
-    r"|\b(?:more|higher|(?P<under>less|fewer|lower))(?=(?: \w+){0,4} than any\b)"
+    r"|\b(?:more|higher|(?P<under>less|fewer|lower))(?=(?: \w+){0,4} than (?:in |from |for )?any\b)"
     r"|(?<=\bno )(?=[\w ]{,30}? (?:more|higher|(?P<none>less|fewer|lower))\b.* than )\w+",
     re.I,
 )
-AGAINST = re.compile(r"\b(?:than|compared (?:with|to)|versus|vs|against)\b", re.I)
+AGAINST = re.compile(
+    r"\b(?:than|compared (?:with|to)|versus|vs|against|(?:above|below)(?= [^\d$€£]))\b", re.I
+)
 TOTAL = re.compile(
     r"\b(?:in total|totall?(?:ed|ing|s)?|combined|altogether|in all|sum|together|overall"
     r"|between them)\b",
@@ -56,7 +59,9 @@ _SINCE = re.compile(r"\b(?:since|from|than(?: in)?|over|on|with|versus) (?:\w+ )
 
 
 def _as_value(number: Number, text: str) -> Number:
-    if re.search(r"\b(?:(?:sur)?passed|topp\w+|exceed\w+|cleared) $", text[: number.whole.start]):
+    if re.search(
+        r"\b(?:(?:sur)?passed|top(?:s|p\w+)?|exceed\w+|cleared) $", text[: number.whole.start]
+    ):
         return replace(number, hedge=number.hedge or "at least")
     return replace(number, kind="number") if number.kind == "year" else number
 
@@ -68,6 +73,11 @@ class Focus:
     weights: tuple[float, ...]
     years: frozenset[int] = frozenset()
     earlier: bool = False  # With no year given: a period before the latest is meant.
+
+    @property
+    def nearest(self) -> "Focus":
+        """Without the words that were lent by other clauses."""
+        return replace(self, weights=tuple(w if w >= 0.9 or w == 0.4 else 0 for w in self.weights))
 
 
 class Question:
@@ -93,6 +103,11 @@ class Question:
 
     def clause(self, span: Span) -> Span:
         return next(clause for clause in self.clauses if span.start < clause.end)
+
+    def phrase(self, span: Span) -> Span:
+        """From the comma before it to the comma after."""
+        end = self.text.find(", ", span.end)
+        return Span(self.text.rfind(", ", 0, span.start) + 1, end if end > 0 else len(self.text))
 
     def focus(self, part: Span, figure: Number | None = None, apart: Span | None = None) -> Focus:
         """The words in `part` count fully, and the others only fill in what it leaves out."""
@@ -127,6 +142,13 @@ class Question:
                 seen[term] = n if weights[n] else first
         return Focus(tuple(weights), frozenset(years), earlier)
 
+    def content(self, focus: Focus) -> list[str]:
+        """The terms that count, other than those for how a thing is counted."""
+        found = (
+            word.term for word, weight in zip(self.words, focus.weights, strict=True) if weight == 1
+        )
+        return [term for term in found if term not in GENERIC]
+
     def years(self, part: Span | None = None) -> list[int]:
         named = (w for w in self.words if w.term.startswith("@y"))
         return [
@@ -138,6 +160,26 @@ class Question:
         named = (w for w in self.words[: self.own] if w.term.startswith("@y"))
         bases = (w for w in named if _SINCE.search(self.text[: w.span.start]))
         return next((int(word.term[2:]) for word in bases), None)
+
+    def focus_on(self, figure: Number) -> Focus:
+        clause = self.clause(figure.span)
+        against = self.against(Span(figure.span.end, clause.end))
+        return self.focus(clause, figure, against if against and clause.overlaps(against) else None)
+
+    def counted(self, figure: Number) -> list[int]:
+        """The words for what a bare number counts, as in "four big cities"."""
+        noun = re.compile(r"(?:[ -][a-z]+){1,2}").match(self.text, figure.span.end)
+        if (
+            figure.kind != "number"
+            or not noun
+            or noun[0].replace("-", " ").split()[0] in STOP_WORDS
+        ):
+            return []
+        return [n for n, word in enumerate(self.words) if Span(*noun.span()).contains(word.span)]
+
+    def is_negated(self, span: Span) -> bool:
+        before = self.text[self.clause(span).start : span.start]
+        return bool(re.search(r"(?i)\b(?:not|never|no|neither|nor)\b|n['’]t\b", before))
 
     def is_change(self, figure: Number) -> bool:
         """Whether it is the size of a change or a gap, and not a level."""
@@ -180,6 +222,9 @@ class Question:
         before = self.years(Span(0, part.start))
         others = before or self.years() or self.years(Span(-1, -1))[:1]
         shift = _EARLIER.search(self.text, *part)
+        shift = shift or next(
+            (w for w in _EARLIER.finditer(self.text, 0, part.start) if w["later"]), None
+        )
         start = bool(re.search(r"\bfrom $", lead))
         if len(set(others)) > 1 and re.search(r"\b(?:from|to) $", lead):
             return [min(others) if start else max(others)], False

@@ -27,11 +27,15 @@ def rank(match: Match, word: re.Match[str], known: Sequence[At]) -> Answer | Non
     span = Span(*word.span())
     clause = question.clause(span)
     among = _AMONG.search(question.text, *clause)
-    focus = question.focus(clause, apart=Span(*among.span()) if among else None)
-    near = [at for at in known if match.score(focus, at) > match.top(focus) - 0.7]
+    comma = question.text.find(",", span.end, clause.end)
+    part = Span(clause.start, comma if comma > span.end + 4 else clause.end)
+    focus = question.focus(part, apart=Span(*among.span()) if among else None)
+    near = [at for at in known if match.score(focus, at) > match.top(focus) - 0.45]
     if not (cells := near or match.best(focus, 1)):
         return None
     at = max(cells, key=lambda at: match.score(focus, at))
+    if question.is_negated(span) and not question.text[: span.start].lower().endswith("no "):
+        return None
     moved = MOVES.match(question.text, span.end + 1)
     if moved and not CHANGE_LABEL.search(subject(match, at)):
         return None  # "The biggest rise" ranks changes, which the table does not list.
@@ -61,7 +65,7 @@ def rank(match: Match, word: re.Match[str], known: Sequence[At]) -> Answer | Non
     sure = sure and answer.certain and is_plain(match, at, focus)
     sure = sure and bool(match.heads[at.column].core) and not _IN_TIME.search(question.text)
     fit = match.fit(focus, at) * (
-        0.95 if answer.agrees or match.column_fit(at.column) >= 0.5 or near else 0.6
+        0.95 if answer.agrees or match.column_fit(at.column) >= NAMED or near else 0.6
     )
     fix = (
         _rename(match, *answer.cells[:2])

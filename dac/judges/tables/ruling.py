@@ -113,7 +113,7 @@ def _is_said(match: Match, answer: Answer) -> bool:
     grid, (row, column) = match.grid, answer.cells[0]
     exact = {word.term for word in match.question.words}
     counting = answer.sentence.startswith("The table lists")
-    alone = len(grid.measures) == 1 and grid.width <= 3
+    alone = len(grid.measures) == 1 and grid.width <= 3 and grid.name_key
     if not counting and not alone and match.heads[column].core - exact - _SUPPLYING:
         return False
     if counting or answer.working:
