@@ -65,7 +65,6 @@ def test_a_superscript_never_joins_a_figure():
     assert readings("a.pdf", pdf_file(page)) == ["The first count was 10^6 cells."]
 
 
-@pytest.mark.xfail(reason="The table finder is being replaced", strict=True)
 def test_table_rows_are_worded_with_their_header():
     rows = [("", "2022", "2023"), ("North Bay", "1,200", "1,350"), ("South Bay", "", "760")]
     page = [

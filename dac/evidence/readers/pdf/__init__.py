@@ -9,6 +9,7 @@ import pypdfium2
 from dac.errors import DacError
 from dac.evidence.readers.pdf.document import Document
 from dac.evidence.readers.pdf.page import Page
+from dac.evidence.readers.pdf.rules import page_strokes
 from dac.evidence.readers.pdf.words import page_words
 from dac.evidence.source import Content
 
@@ -30,7 +31,8 @@ def read(data: bytes, path: Path) -> Content:
             if _is_unreadable(page, " ".join(word.text for word in words)):
                 scanned.append(number)
             else:
-                document.add(Page(number, page.get_bbox(), page.get_rotation()), words)
+                sheet = Page(number, page.get_bbox(), page.get_rotation())
+                document.add(sheet, words, page_strokes(page))
             page.close()
     content = document.content()
     if not content.units:

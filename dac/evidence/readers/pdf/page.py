@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from dac.evidence.source import Box, Origin
 
+Point = tuple[float, float]
+Stroke = tuple[Point, Point]
+
 
 class Font(NamedTuple):
     name: str = ""
@@ -51,20 +54,7 @@ class Run(Word):
         return self.font.bold and all(w.font.bold for w in self.words if w.text[0].isalpha())
 
 
-class Rule(NamedTuple):
-    """A drawn line: at height `at` from left to right, or at `at` across from bottom to top."""
-
-    at: float
-    start: float
-    end: float
-
-
-class Rules(NamedTuple):
-    level: list[Rule]
-    upright: list[Rule]
-
-
-def turned(x: float, y: float, angle: int) -> tuple[float, float]:
+def turned(x: float, y: float, angle: int) -> Point:
     if not angle:
         return x, y
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
