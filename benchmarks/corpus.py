@@ -37,7 +37,8 @@ def summaries(sets: Path, count: int) -> list[tuple[Case, list[str]]]:
 def pairs(case: Case, claims: list[str], words: int) -> list[tuple[str, str]]:
     """Each claim with so many words of the evidence that search finds for it."""
     index = Index([source(case.evidence)])
-    return [(hits[0].within(words).reading, c) for c in claims if (hits := index.search(c))]
+    found = ((hits[0], claim) for claim in claims if (hits := index.search(claim)))
+    return [(" ".join(hit.source.reading(hit.units).split()[:words]), c) for hit, c in found]
 
 
 def documents(sets: Path, pages: int) -> list[str]:

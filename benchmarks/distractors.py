@@ -27,9 +27,10 @@ async def main(sets: Path) -> None:
                 break
             alone = await check_case(checker, case.draft, case.sources)
             among = await check_case(checker, case.draft, case.sources | extra)
-            for one, other in zip(alone.findings, among.findings, strict=True):
+            verdicts = {finding.span: finding.verdict for finding in among.findings}
+            for one in alone.findings:
                 groups.append(case.group)
-                changed.append((1, one.verdict is not other.verdict))
+                changed.append((1, one.verdict is not verdicts.get(one.span)))
     rate = bootstrap(groups, changed, lambda totals: {"": totals[:, 1] / totals[:, 0]})[""]
     print(f"{len(changed)} verdicts, changed: {rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%})")
 

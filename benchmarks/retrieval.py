@@ -1,16 +1,23 @@
-"""Is a labelled rationale among the passages? python benchmarks/retrieval.py SETS"""
+"""Is a labelled rationale among the passages? python benchmarks/retrieval.py SETS SAMPLE"""
 
+import asyncio
 import re
 import sys
 from functools import cache
 from pathlib import Path
 
 import corpus
-from dac.evidence.index import WORDS, Hit, Index
+from dac.cache import Cache
+from dac.evidence.index import Hit, Index
 from dac.experiments.cases import load_cases
 from dac.experiments.metrics import bootstrap
 from dac.experiments.sampling import choose
-from dac.judges.local.hearing import WIDE
+from dac.findings import Stats
+from dac.judges.judge import Search, Statement
+from dac.judges.local.premise import premises
+from dac.judges.tables.lookup import TableEvidence
+from dac.models.worker_scorer import WorkerScorer
+from dac.settings import load_settings
 
 
 def letters(text: str) -> str:
@@ -22,28 +29,25 @@ def holds(hit: Hit, rationale: str) -> bool:
     wanted = letters(rationale)
     units = (letters(hit.source.reading([unit])) for unit in hit.units)
     part = any(unit in wanted and 2 * len(unit) >= len(wanted) for unit in units)
-    return bool(wanted) and (part or wanted in letters(hit.reading))
+    return bool(wanted) and (part or wanted in letters(hit.source.reading(hit.units)))
 
 
-def main(sets: Path) -> None:
-    index = cache(lambda text: Index([corpus.source(text)]))
-    for name, half in ("scifact", None), ("wice", None), ("contractnli", "test"):
-        cases = choose(load_cases(sets / f"{name}.jsonl.gz"), half)
-        cases = [case for case in cases if getattr(case, "rationale", None)]
-        for words in WIDE, WORDS:
-            found = [
-                any(
-                    holds(hit.within(words), rationale)
-                    for hit in index(case.document).search(case.draft)
-                    for rationale in case.rationale
-                )
-                for case in cases
-            ]
-            groups = [case.group for case in cases]
-            rate = bootstrap(groups, [(1, f) for f in found], lambda t: {"": t[:, 1] / t[:, 0]})[""]
-            interval = f"{rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%})"
-            print(f"{name}, {len(cases)} cases, {words} words: {interval}")
+async def main(sets: Path, sample: int) -> None:
+    scorer = WorkerScorer(load_settings(), Cache(None), Stats(), lambda _: None)
+    source = cache(corpus.source)
+    for name in "scifact", "wice", "contractnli":
+        cases = [c for c in load_cases(sets / f"{name}.jsonl.gz") if getattr(c, "rationale", None)]
+        cases, found = choose(cases, "test", sample), []
+        for case in cases:
+            sources = [source(case.document)]
+            search = Search(sources, Index(sources).search(case.draft))
+            [premise] = await premises(Statement(case.draft), search, TableEvidence(), scorer)
+            found.append((1, any(holds(premise.hit, rationale) for rationale in case.rationale)))
+        groups = [case.group for case in cases]
+        rate = bootstrap(groups, found, lambda totals: {"": totals[:, 1] / totals[:, 0]})[""]
+        print(f"{name}, {len(cases)} cases: {rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%})")
+    await scorer.close()
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    asyncio.run(main(Path(sys.argv[1]), int(sys.argv[2])))

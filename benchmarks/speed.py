@@ -11,7 +11,6 @@ import time
 from pathlib import Path
 
 import corpus
-from dac.judges.local.hearing import NARROW, WIDE
 from dac.models.catalogue import choose
 from dac.models.checkpoint import LABELS
 from dac.models.install import install
@@ -24,8 +23,8 @@ def race(baseline: subprocess.Popen, nli: Nli, pair: tuple[str, str]) -> tuple[f
     print(json.dumps(pair), file=baseline.stdin)
     label, theirs = json.loads(baseline.stdout.readline())
     start = time.perf_counter()
-    scores = nli.score(*pair)
-    return theirs, time.perf_counter() - start, LABELS[scores.index(max(scores))] == label
+    logits = nli.read(*pair).logits
+    return theirs, time.perf_counter() - start, LABELS[logits.argmax()] == label
 
 
 def main(sets: Path, python: str) -> None:
@@ -39,7 +38,7 @@ def main(sets: Path, python: str) -> None:
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, bufsize=1) as baseline:
         race(baseline, nli, ("This warms both up.", "Both are warm."))
-        for words in NARROW, WIDE:
+        for words in 60, 150:
             drafted, others = (
                 [race(baseline, nli, pair) for c in cases for pair in corpus.pairs(*c, words)]
                 for cases in (summaries, science)

@@ -141,12 +141,18 @@ class Finding(Reviewed):
     evidence: tuple[Passage, ...] = ()
     parts: tuple["Finding", ...] = ()
     cites: bool = False
+    nearest: Passage | None = None  # For an unsupported claim: what came closest to it.
+    judge: str = ""  # Which one ruled: local or openai.
+    signals: dict[str, float] = field(default_factory=dict, compare=False)  # What was measured.
 
     @property
     def faults(self) -> tuple["Finding", ...]:
         """What to underline: each part that is as wrong as the sentence, or else the sentence."""
         parts = [part for part in self.parts if part.verdict is self.verdict]
         return tuple(parts) if self.verdict.flagged and len(parts) > 1 else (self,)
+
+
+FRAMING = "framing"  # The reason for a sentence that the judge found to state nothing.
 
 
 @dataclass(frozen=True)

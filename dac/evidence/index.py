@@ -1,60 +1,78 @@
-"""Search: which sources speak to a claim, and which few sentences of each."""
+"""Search: which sources speak to a claim, and which runs of sentences in each."""
 
 import math
 import threading
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dac.evidence import abbreviations
 from dac.evidence.source import Source
 from dac.text.words import terms
 
 WORDS = 300  # Of evidence for one claim from one source.
 _CANDIDATES = 40
-_SHORT = 900  # Characters. So short a source is judged whole.
+_RUN_WORDS = 65
+_SHORT = 1200  # Characters. A paraphrase may share no word with it, so all of it is offered.
 _SOURCES = 3
-_RIVAL = 0.7  # Another source is heard if it covers this much of what the best one does.
-_CONTEXT = 0.3  # The weight of words from the sentence that a claim leans on.
+_RIVAL = 0.7  # Another source is offered if it covers this much of what the best one does.
+_BORROWED = 0.3  # The weight of words from a claim's context, and from a passage's headings.
 
 Scope = Mapping[Path, int | None]  # Sources to search, each with the page to try first.
 
 
 @dataclass(frozen=True)
+class Run:
+    """Neighbouring sentences under the same headings, or one table row."""
+
+    units: tuple[int, ...]  # The one that search found, then those added around it.
+    match: float  # The share of the claim's words that it holds, weighted by their rarity.
+
+
+@dataclass(frozen=True)
 class Hit:
-    """What one source has to say. `units` are best first."""
+    """What one source has to say."""
 
     source: Source
-    units: tuple[int, ...]
-    coverage: float  # The share of the claim's words that its best three units hold.
+    runs: tuple[Run, ...]  # Best first.
+    weights: Mapping[str, float]  # Of the claim's terms. They add up to 1.
+
+    @cached_property
+    def units(self) -> tuple[int, ...]:
+        """Those of the best runs that fit into `WORDS`, best first."""
+        units, room = list[int](), WORDS
+        for n in dict.fromkeys(n for run in self.runs for n in run.units):
+            if length(self.source, [n]) <= room or not units:
+                units.append(n)
+                room -= length(self.source, [n])
+        return tuple(units)
 
     @property
-    def reading(self) -> str:
-        return self.source.reading(self.units)
+    def coverage(self) -> float:
+        """The share of the claim's words that the best two runs hold."""
+        found = held(self.source, (n for run in self.runs[:2] for n in run.units))
+        return len(found & self.weights.keys()) / max(len(self.weights), 1)
 
-    def within(self, words: int) -> "Hit":
-        """The best units that fit into so many words, and the very best in any case."""
-        units: list[int] = []
-        for n in self.units:
-            length = _length(self.source, n)
-            if length <= words or not units:
-                units.append(n)
-                words -= length
-        return replace(self, units=tuple(units))
+    def share(self, found: Iterable[str]) -> float:
+        return sum(self.weights.get(term, 0) for term in found)
 
-    def core(self, claim: str) -> tuple[int, ...]:
-        """The few units worth showing: each brings a word of the claim that those before lack."""
-        missing, units = set(terms(claim)), list[int]()
-        for n in self.units:
-            if len(units) < 3 and (not units or not missing.isdisjoint(self.source.terms[n])):
-                units.append(n)
-                missing.difference_update(self.source.terms[n])
-        return tuple(units)
+
+def length(source: Source, units: Iterable[int]) -> int:
+    return sum(source.content.units[n].reading.count(" ") + 1 for n in units)
+
+
+def held(source: Source, units: Iterable[int]) -> set[str]:
+    """The terms of these units, with those of their speakers."""
+    found = set()
+    for n in units:
+        found.update(source.terms[n], terms(source.content.units[n].speaker))
+    return found
 
 
 class Index:
@@ -66,11 +84,9 @@ class Index:
         self._building = threading.Lock()
 
     def search(self, claim: str, context: str = "", scope: Scope | None = None) -> list[Hit]:
-        query = dict.fromkeys(terms(context), _CONTEXT) | dict.fromkeys(terms(claim), 1.0)
         if not self._sources:
             return []
-        scores = self._scores([term for term, weight in query.items() if weight == 1])
-        scores += _CONTEXT * self._scores([term for term, weight in query.items() if weight < 1])
+        scores = self._scores(terms(claim)) + _BORROWED * self._scores(terms(context))
         peaks = np.maximum.reduceat(scores, self._starts[:-1])
         ranked = [
             n
@@ -80,15 +96,19 @@ class Index:
         hits = []
         for n in ranked[: 2 * _SOURCES]:
             source = self._sources[n]
-            own = scores[self._starts[n] : self._starts[n + 1]]
-            hits.append(_choose(source, own, query, scope[source.path] if scope else None))
+            forms = abbreviations.used_in(claim, source)
+            other_forms = set(terms(" ".join([*forms, *forms.values()]))) - set(terms(claim))
+            own = scores + self._scores(other_forms) / 2 if other_forms else scores
+            search = _Search(source, claim, {*terms(context), *other_forms})
+            page = scope[source.path] if scope else None
+            hits.append(search.hit(own[self._starts[n] : self._starts[n + 1]], page))
         hits.sort(key=lambda hit: -hit.coverage)
-        return [h for h in hits[:_SOURCES] if h.units and h.coverage >= _RIVAL * hits[0].coverage]
+        return [h for h in hits[:_SOURCES] if h.runs and h.coverage >= _RIVAL * hits[0].coverage]
 
-    def _scores(self, query: list[str]) -> NDArray[np.float32]:
+    def _scores(self, query: Iterable[str]) -> NDArray[np.float32]:
         with self._building:
             bm25 = self._bm25
-        known = [term for term in query if term in bm25.vocab_dict]
+        known = sorted({term for term in query if term in bm25.vocab_dict})
         if not known:
             return np.zeros(self._starts[-1], np.float32)
         return np.asarray(bm25.get_scores(known))
@@ -103,50 +123,59 @@ class Index:
         return bm25
 
 
-def _length(source: Source, unit: int) -> int:
-    return source.content.units[unit].reading.count(" ") + 1
+class _Search:
+    """Rarity is counted within the source, so that adding other sources changes nothing here."""
 
+    def __init__(self, source: Source, claim: str, borrowed: set[str]) -> None:
+        self._source, self._units = source, source.content.units
+        own = terms(claim)
+        rarity = {
+            term: math.log(1 + (len(self._units) + 1) / (source.frequencies[term] + 0.5))
+            for term in [*sorted(borrowed), *own]
+        }
+        total = sum(rarity[term] for term in dict.fromkeys(own)) or 1
+        self._own = {term: rarity[term] / total for term in own}
+        self._weights = {t: _BORROWED * weight / total for t, weight in rarity.items()} | self._own
+        self._pairs = set(pairwise(own))
 
-def _choose(
-    source: Source, scores: NDArray[np.float32], query: dict[str, float], page: int | None
-) -> Hit:
-    """Pick units one by one, favouring words of the claim that none so far has.
+    def hit(self, scores: NDArray[np.float32], page: int | None) -> Hit:
+        best = np.argsort(-scores, kind="stable")[:_CANDIDATES]
+        cited = {n for n, u in enumerate(self._units) if u.place.page == page} if page else set()
+        found = [int(n) for n in (*best, *sorted(cited)) if scores[n] > 0]
+        if len(self._source.content.text) <= _SHORT:
+            found += range(len(self._units))
+        runs = [self._run(n) for n in dict.fromkeys(found)]
+        runs.sort(key=lambda run: -run.match * (2 if run.units[0] in cited else 1))
+        distinct, seen = [], set[int]()
+        for run in runs:
+            if run.units[0] not in seen:
+                distinct.append(run)
+                seen.update(run.units)
+        return Hit(self._source, tuple(distinct), self._own)
 
-    Rarity is counted within the source, so that adding other sources changes nothing here.
-    """
-    units = source.content.units
-    best = np.argpartition(-scores, min(_CANDIDATES, len(scores) - 1))[:_CANDIDATES]
-    cited = {n for n, unit in enumerate(units) if unit.place.page == page} if page else set()
-    found = {int(n) for n in (*best, *cited) if scores[n] > 0}
-    candidates = sorted({m for n in found for m in (n - 1, n, n + 1) if 0 <= m < len(units)})
-    if len(source.content.text) <= _SHORT:  # A paraphrase may share no word with it.
-        candidates = list(range(len(units)))
-    weights = {
-        term: weight * math.log(1 + (len(units) + 1) / (source.frequencies[term] + 0.5))
-        for term, weight in query.items()
-    }
-    held = {n: sorted(weights.keys() & set(source.terms[n])) for n in candidates}
-    lengths = {n: _length(source, n) for n in candidates}
-    relevance = {n: sum(weights[term] for term in held[n]) for n in candidates}
-    chosen: list[int] = []
-    room = WORDS
+    def _run(self, centre: int) -> Run:
+        """A sentence often leaves its subject to the one before, and its figures to the next."""
+        units = [centre]
+        while beside := [n for n in (min(units) - 1, max(units) + 1) if self._fits(n, units)]:
+            units.append(max(beside, key=lambda n: self._match([*units, n])))
+        return Run(tuple(units), 0.75 * self._match(units) + 0.25 * self._match([centre]))
 
-    def gain(n: int) -> float:
-        # A sentence often leaves its subject to the one before, and its figures to the next.
-        beside = max((relevance[m] for m in chosen if abs(m - n) == 1), default=0)
-        value = sum(weights[term] for term in held[n]) + 0.05 * beside
-        return value * (2 if n in cited else 1) / math.pow(20 + lengths[n], 0.25)
+    def _fits(self, n: int, units: list[int]) -> bool:
+        source, centre = self._source, units[0]
+        if not 0 <= n < len(self._units) or n in source.table_of or centre in source.table_of:
+            return False
+        # A sentence that brings words of the claim may make the run longer than usual.
+        brings = self._match([*units, n]) - self._match(units) > 0.1
+        room = _RUN_WORDS * (1.5 if brings else 1)
+        same_section = self._units[n].headings == self._units[centre].headings
+        return same_section and length(source, [*units, n]) <= room
 
-    while fitting := [
-        n for n in candidates if n not in chosen and (not chosen or lengths[n] <= room)
-    ]:
-        pick = max(fitting, key=gain)
-        if gain(pick) <= 0 and len(source.content.text) > _SHORT:
-            break
-        chosen.append(pick)
-        room -= lengths[pick]
-        for term in held[pick]:
-            weights[term] *= 0.7
-    own = {term for term, weight in query.items() if weight == 1}
-    covered = own & {term for n in chosen[:3] for term in held[n]}
-    return Hit(source, tuple(chosen), len(covered) / max(len(own), 1))
+    def _match(self, units: list[int]) -> float:
+        found = held(self._source, units)
+        above = set(terms(" ".join(self._units[units[0]].headings))) - found
+        phrases = self._pairs & {pair for n in units for pair in pairwise(self._source.terms[n])}
+        return (
+            sum(weight for term, weight in self._weights.items() if term in found)
+            + _BORROWED * sum(weight for term, weight in self._weights.items() if term in above)
+            + 0.3 * len(phrases) / max(len(self._pairs), 1)
+        )

@@ -1,11 +1,12 @@
 """What every judge is asked, and what it answers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from dac.drafts.claims import CellLabels
 from dac.evidence.index import Hit
+from dac.evidence.source import Source
 from dac.findings import Fix, Passage, Span, Verdict
 
 
@@ -19,6 +20,15 @@ class Statement:
 
 
 @dataclass(frozen=True)
+class Search:
+    """The sources that a claim is judged against, and what search found in them."""
+
+    sources: Sequence[Source]
+    hits: Sequence[Hit]
+    columns: Mapping[str, str] = field(default_factory=dict)  # What coded headers stand for.
+
+
+@dataclass(frozen=True)
 class Ruling:
     """A judge's answer. `focus` and `fix` count in the statement's text."""
 
@@ -28,6 +38,12 @@ class Ruling:
     confidence: float | None = None
     focus: Span | None = None
     fix: Fix | None = None
+    nearest: Passage | None = None
+    parts: tuple["Ruling", ...] = ()  # One for each fault, if there are several.
+    framing: bool = False  # It states nothing that a source could settle, so it is skipped.
+    unsure: bool = False  # Worth a second opinion.
+    judge: str = ""
+    signals: dict[str, float] = field(default_factory=dict)
 
 
 NOTHING_FOUND = "Nothing in the evidence speaks for or against this."
@@ -35,10 +51,9 @@ NOTHING_FOUND = "Nothing in the evidence speaks for or against this."
 
 class Judge(Protocol):
     concurrency: int
-    divides: bool  # Whether it is worth asking about each clause of a sentence it does not pass.
     identity: str | None  # With one, its rulings are kept, and it is not asked for them again.
 
-    async def weigh(self, statement: Statement, hits: Sequence[Hit]) -> Ruling:
+    async def weigh(self, statement: Statement, search: Search) -> Ruling:
         """Raises DacError if this claim cannot be judged, and never guesses instead."""
         ...
 

@@ -1,10 +1,11 @@
-"""Write a DeBERTa-v3 classifier as an int8 ONNX graph, straight from its safetensors weights.
+"""Write an encoder as an int8 ONNX graph, straight from its safetensors weights.
 
-The graph takes one unpadded pair a call. Its inputs are made by `runtime.py`.
+This holds what the kinds of encoder share. A graph takes one unpadded pair a call.
 """
 
+from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, ClassVar
 
 import numpy as np
 import onnx
@@ -18,36 +19,115 @@ from dac.models.checkpoint import GRAPH, WEIGHTS, WORDS, Config
 Array = NDArray[Any]
 Layer = tuple[Array, Array]
 
-_CONTRIB = "com.microsoft"
+CONTRIB = "com.microsoft"
 _PAGE = 65536  # ONNX Runtime maps external tensors from disk when they start on such a boundary.
+declare = helper.make_tensor_value_info
 
 
-def convert(safetensors: Path, config: Config, folder: Path) -> None:
-    """Write the graph, its weights and the word table into `folder`."""
-    with safe_open(safetensors, framework="numpy") as source, (folder / WEIGHTS).open("wb") as sink:
-        # Outside the graph the table can be memory-mapped, and only the rows in use are ever read.
-        words = source.get_tensor("deberta.embeddings.word_embeddings.weight")
-        np.save(folder / WORDS, words.astype(np.float16))
-        del words
-        onnx.save(_Deberta(source, config, _Graph(sink)).model(), folder / GRAPH)
+def ints(*values: int) -> Array:
+    return np.array(values, np.int64)
 
 
-class _Graph:
-    """Nodes and constants under construction. Large constants go straight to disk."""
+class Encoder(ABC):
+    prefix: ClassVar[str]
 
-    def __init__(self, sink: BinaryIO) -> None:
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[TensorProto] = []
+    def __init__(self, source: Any, config: Config, sink: BinaryIO) -> None:
+        self.config = config
+        self.heads = config.num_attention_heads
+        self.head_size = config.hidden_size // self.heads
+        self._source = source
         self._sink = sink
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
 
-    def op(self, kind: str, *inputs: str | Array, **attributes: Any) -> str:
+    @classmethod
+    def convert(cls, safetensors: Path, config: Config, folder: Path) -> None:
+        """Write the graph, its weights and the word table into `folder`."""
+        with safe_open(safetensors, "numpy") as source, (folder / WEIGHTS).open("wb") as sink:
+            # Outside the graph the table can be memory-mapped, and only the rows in use are read.
+            words = source.get_tensor(f"{cls.prefix}.embeddings.word_embeddings.weight")
+            np.save(folder / WORDS, words.astype(np.float16))
+            del words
+            encoder = cls(source, config, sink)
+            inputs, outputs = encoder.build()
+            inputs.append(declare("words", TensorProto.FLOAT, ["n", config.hidden_size]))
+            graph = helper.make_graph(encoder._nodes, "pair", inputs, outputs, encoder._constants)
+            opsets = [helper.make_opsetid("", 17), helper.make_opsetid(CONTRIB, 1)]
+            onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=9), folder / GRAPH)
+
+    @abstractmethod
+    def build(self) -> tuple[list[onnx.ValueInfoProto], list[onnx.ValueInfoProto]]:
+        """Add the nodes. Gives the inputs besides `words`, and the outputs, logits first."""
+
+    @abstractmethod
+    def attention_scores(self, x: str, name: str) -> tuple[str, str]:
+        """The scores before softmax, and the values, by head."""
+
+    def layers(self, x: str) -> list[str]:
+        """The states before the first layer and after each. The last has the first token only."""
+        states, depth = [self.norm(x, f"{self.prefix}.embeddings.LayerNorm")], self.config.depth
+        for n in range(depth):
+            name = f"{self.prefix}.encoder.layer.{n}"
+            states.append(self._block(states[-1], name, last=n == depth - 1))
+        return states
+
+    def _block(self, x: str, name: str, *, last: bool) -> str:
+        op = self.op
+        scores, values = self.attention_scores(x, f"{name}.attention.self")
+        mixed = op(
+            "Transpose", op("MatMul", op("Softmax", scores, axis=-1), values), perm=[1, 0, 2]
+        )
+        mixed = op("Reshape", mixed, ints(-1, self.config.hidden_size))
+        if last:  # The classifier reads the first token only.
+            mixed, x = (op("Slice", t, ints(0), ints(1), ints(0)) for t in (mixed, x))
+        x = self._residual(x, mixed, f"{name}.attention.output")
+        [wide] = self.linear(x, self.layer(f"{name}.intermediate.dense"))
+        return self._residual(x, op("Gelu", wide, domain=CONTRIB), f"{name}.output")
+
+    def _residual(self, x: str, branch: str, name: str) -> str:
+        [branch] = self.linear(branch, self.layer(f"{name}.dense"))
+        return self.norm(self.op("Add", branch, x), f"{name}.LayerNorm")
+
+    def by_head(self, x: str) -> str:
+        x = self.op("Reshape", x, ints(-1, self.heads, self.head_size))
+        return self.op("Transpose", x, perm=[1, 0, 2])
+
+    def linear(self, x: str, *layers: Layer) -> list[str]:
+        """Apply each layer to `x` in int8. See `int8.py` for why it is done this way."""
+        op = self.op
+        blocks = op("MatMul", op("Reshape", x, ints(-1, int8.BLOCK)), int8.ROTATION)
+        x = op("Reshape", blocks, ints(-1, layers[0][0].shape[1]))
+        highest, lowest = (op(kind, x, axes=[1]) for kind in ("ReduceMax", "ReduceMin"))
+        peak = op("Max", highest, op("Neg", lowest), np.array(1e-9, np.float32))
+        step = op("Div", peak, np.array(127, np.float32))
+        one, zero = np.array(1, np.float32), np.array(128, np.uint8)
+        codes = op("QuantizeLinear", op("Div", x, step), one, zero)
+        outputs = []
+        for weight, bias in layers:
+            weights, scales = int8.quantise(weight)
+            y = op("MatMulIntegerToFloat", codes, weights, one, scales, zero, domain=CONTRIB)
+            outputs.append(op("Add", op("Mul", y, step), bias))
+        return outputs
+
+    def norm(self, x: str, name: str) -> str:
+        epsilon = self.config.layer_norm_eps
+        return self.op("LayerNormalization", x, *self.layer(name), epsilon=epsilon, axis=-1)
+
+    def layer(self, name: str) -> Layer:
+        return self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
+
+    def tensor(self, name: str) -> Array:
+        return np.asarray(self._source.get_tensor(name), np.float32)
+
+    def op(self, kind: str, *inputs: str | Array, output: str = "", **attributes: Any) -> str:
         names = [x if isinstance(x, str) else self._constant(x) for x in inputs]
-        output = f"t{len(self.nodes)}"
-        self.nodes.append(helper.make_node(kind, names, [output], **attributes))
+        output = output or f"t{len(self._nodes)}"
+        self._nodes.append(helper.make_node(kind, names, [output], **attributes))
         return output
 
     def _constant(self, array: Array) -> str:
-        name = f"c{len(self.constants)}"
+        """Large constants go straight to disk."""
+        name = f"c{len(self._constants)}"
         if array.nbytes < _PAGE:
             tensor = numpy_helper.from_array(array, name)
         else:
@@ -62,112 +142,5 @@ class _Graph:
             for key, value in place.items():
                 tensor.external_data.add(key=key, value=str(value))
             self._sink.write(array.tobytes())
-        self.constants.append(tensor)
+        self._constants.append(tensor)
         return name
-
-
-def _ints(*values: int) -> Array:
-    return np.array(values, np.int64)
-
-
-class _Deberta:
-    def __init__(self, source: Any, config: Config, graph: _Graph) -> None:
-        self._source = source
-        self._config = config
-        self._graph = graph
-        self._op = graph.op
-        self._heads = config.num_attention_heads
-        self._head_size = config.hidden_size // self._heads
-        table = self._tensor("deberta.encoder.rel_embeddings.weight")
-        gain, bias = self._layer("deberta.encoder.LayerNorm")
-        spread = np.sqrt(table.var(-1, keepdims=True) + config.layer_norm_eps)
-        self._positions = (table - table.mean(-1, keepdims=True)) / spread * gain + bias
-
-    def model(self) -> onnx.ModelProto:
-        x = self._norm("words", "deberta.embeddings.LayerNorm")
-        depth = self._config.num_hidden_layers
-        for n in range(depth):
-            x = self._encoder(x, f"deberta.encoder.layer.{n}", last=n == depth - 1)
-        x = self._op("Gemm", x, *self._layer("pooler.dense"), transB=1)
-        x = self._op("Gelu", x, domain=_CONTRIB)
-        logits = self._op("Gemm", x, *self._layer("classifier"), transB=1)
-
-        declare = helper.make_tensor_value_info
-        inputs = [
-            declare("words", TensorProto.FLOAT, ["n", self._config.hidden_size]),
-            declare("nearest", TensorProto.INT64, [1]),
-            declare("farthest", TensorProto.INT64, [1]),
-            declare("distances", TensorProto.INT32, [self._heads, "n", "n"]),
-            declare("reversed", TensorProto.INT32, [self._heads, "n", "n"]),
-        ]
-        outputs = [declare(logits, TensorProto.FLOAT, [1, 3])]
-        return helper.make_model(
-            helper.make_graph(self._graph.nodes, "nli", inputs, outputs, self._graph.constants),
-            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)],
-            ir_version=9,
-        )
-
-    def _encoder(self, x: str, name: str, *, last: bool) -> str:
-        mixed = self._attention(x, f"{name}.attention.self")
-        if last:  # The classifier reads the first token only.
-            mixed, x = (self._op("Slice", t, _ints(0), _ints(1), _ints(0)) for t in (mixed, x))
-        x = self._residual(x, mixed, f"{name}.attention.output")
-        [wide] = self._linear(x, self._layer(f"{name}.intermediate.dense"))
-        return self._residual(x, self._op("Gelu", wide, domain=_CONTRIB), f"{name}.output")
-
-    def _attention(self, x: str, name: str) -> str:
-        """Disentangled attention: content to content, content to position, position to content."""
-        op = self._op
-        query, key, value = (self._layer(f"{name}.{n}_proj") for n in ("query", "key", "value"))
-        scale = np.float32(np.sqrt(3 * self._head_size))
-        query = (query[0] / scale, query[1] / scale)
-        q, k, v = map(self._by_head, self._linear(x, query, key, value))
-        content = op("MatMul", q, op("Transpose", k, perm=[0, 2, 1]))
-        to_position = op("GatherElements", self._by_distance(q, key), "distances", axis=2)
-        from_position = op("GatherElements", self._by_distance(k, query), "reversed", axis=2)
-        scores = op("Add", content, to_position)
-        scores = op("Add", scores, op("Transpose", from_position, perm=[0, 2, 1]))
-        mixed = op("MatMul", op("Softmax", scores, axis=-1), v)
-        mixed = op("Transpose", mixed, perm=[1, 0, 2])
-        return op("Reshape", mixed, _ints(-1, self._config.hidden_size))
-
-    def _by_distance(self, x: str, layer: Layer) -> str:
-        # The projected position table is the same for every input, so it is worked out here, once.
-        table = self._positions @ layer[0].T + layer[1]
-        table = table.reshape(-1, self._heads, self._head_size).transpose(1, 2, 0)
-        return self._op("MatMul", x, self._op("Slice", table, "nearest", "farthest", _ints(2)))
-
-    def _by_head(self, x: str) -> str:
-        x = self._op("Reshape", x, _ints(-1, self._heads, self._head_size))
-        return self._op("Transpose", x, perm=[1, 0, 2])
-
-    def _residual(self, x: str, branch: str, name: str) -> str:
-        [branch] = self._linear(branch, self._layer(f"{name}.dense"))
-        return self._norm(self._op("Add", branch, x), f"{name}.LayerNorm")
-
-    def _linear(self, x: str, *layers: Layer) -> list[str]:
-        """Apply each layer to `x` in int8. See `int8.py` for why it is done this way."""
-        op = self._op
-        blocks = op("MatMul", op("Reshape", x, _ints(-1, int8.BLOCK)), int8.ROTATION)
-        x = op("Reshape", blocks, _ints(-1, layers[0][0].shape[1]))
-        highest, lowest = (op(kind, x, axes=[1]) for kind in ("ReduceMax", "ReduceMin"))
-        peak = op("Max", highest, op("Neg", lowest), np.array(1e-9, np.float32))
-        step = op("Div", peak, np.array(127, np.float32))
-        one, zero = np.array(1, np.float32), np.array(128, np.uint8)
-        codes = op("QuantizeLinear", op("Div", x, step), one, zero)
-        outputs = []
-        for weight, bias in layers:
-            weights, scales = int8.quantise(weight)
-            y = op("MatMulIntegerToFloat", codes, weights, one, scales, zero, domain=_CONTRIB)
-            outputs.append(op("Add", op("Mul", y, step), bias))
-        return outputs
-
-    def _norm(self, x: str, name: str) -> str:
-        epsilon = self._config.layer_norm_eps
-        return self._op("LayerNormalization", x, *self._layer(name), epsilon=epsilon, axis=-1)
-
-    def _layer(self, name: str) -> Layer:
-        return self._tensor(f"{name}.weight"), self._tensor(f"{name}.bias")
-
-    def _tensor(self, name: str) -> Array:
-        return np.asarray(self._source.get_tensor(name), np.float32)

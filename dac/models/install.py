@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import shutil
 import time
 from contextlib import AbstractContextManager, suppress
@@ -12,20 +13,25 @@ from filelock import FileLock, Timeout
 
 from dac.errors import DacError, JudgeUnavailableError, cause
 from dac.models.catalogue import Model
-from dac.models.checkpoint import CONFIG, SAFETENSORS, TOKENIZER, read_config
+from dac.models.checkpoint import (
+    CONFIG,
+    SAFETENSORS,
+    TOKENIZER,
+    Config,
+    NliConfig,
+    RerankerConfig,
+    read_config,
+)
 from dac.worker import announce
 
 if TYPE_CHECKING:
-    from dac.models.runtime import Nli
-
-_PREMISE = "The museum opened in 1998 and is closed on Mondays."
-_KNOWN = ["The museum opened in 1998.", "", "The museum is open every day of the week."]
+    from dac.models.runtime import Nli, Reranker
 
 
-def load(model: Model, threads: int = 0) -> "Nli":
+def load(model: Model, threads: int = 0) -> "Nli | Reranker":
     """The converted model. A damaged copy is made again."""
-    if nli := _try(model, threads):
-        return nli
+    if loaded := _try(model, threads):
+        return loaded
     install(model)
     return _tested(model, model.folder, threads)
 
@@ -33,6 +39,8 @@ def load(model: Model, threads: int = 0) -> "Nli":
 def install(model: Model) -> None:
     """The model's folder appears whole or not at all, whoever else is at it and however it ends."""
     announce("Preparing the model")
+    if model.reranker:
+        install(model.reranker)
     if _try(model):
         return
     partial = model.folder.with_name(f"{model.folder.name}.partial")
@@ -62,34 +70,35 @@ def _locked(lock: FileLock) -> AbstractContextManager[object]:
     return lock.acquire()
 
 
-def _try(model: Model, threads: int = 0) -> "Nli | None":
+def _try(model: Model, threads: int = 0) -> "Nli | Reranker | None":
     try:
-        return _tested(model, model.folder, threads) if model.ready else None
+        return _tested(model, model.folder, threads) if model.folder.is_dir() else None
     except MemoryError:
         raise
     except Exception:  # ONNX Runtime's errors have no base class.
         return None
 
 
-def _tested(model: Model, folder: Path, threads: int = 0) -> "Nli":
+def _tested(model: Model, folder: Path, threads: int = 0) -> "Nli | Reranker":
     """Tried at every load, since damaged weights load well enough and then answer wrongly."""
-    from dac.models.runtime import Nli
+    from dac.models.runtime import Nli, Reranker
 
-    nli = Nli(folder, threads)
-    for label, claim in enumerate(_KNOWN):
-        if claim and not (nli.score(_PREMISE, claim) or [0, 0, 0])[label] >= 0.5:
-            raise JudgeUnavailableError(
-                f"{model.name} gets a known pair wrong after conversion to int8 on this processor, "
-                "so its verdicts cannot be trusted. Choose another model, or the chat judge."
-            )
-    return nli
+    loaded = (Nli if model.kind == "nli" else Reranker)(folder, threads)
+    if not loaded.works():
+        raise JudgeUnavailableError(
+            f"{model.name} gets a known pair wrong after conversion to int8 on this processor, "
+            "so its verdicts cannot be trusted. Choose another model, or the chat judge."
+        )
+    return loaded
 
 
 def _convert(model: Model, folder: Path) -> None:
-    from dac.models.graph import convert
+    from dac.models.bert import Bert
+    from dac.models.deberta import Deberta
 
     config_path = _fetch(model, CONFIG)
-    config = read_config(config_path, model.name)  # Before the large download.
+    kind: type[Config] = NliConfig if model.kind == "nli" else RerankerConfig
+    config = read_config(kind, config_path, model.name)  # Before the large download.
     tokenizer, weights = _fetch(model, TOKENIZER), _fetch(model, SAFETENSORS)
     if model.revision is not None and not _is_whole(weights):
         weights = _download(model, SAFETENSORS, again=True)
@@ -98,7 +107,7 @@ def _convert(model: Model, folder: Path) -> None:
     shutil.copyfile(config_path, folder / CONFIG)
     shutil.copyfile(tokenizer, folder / TOKENIZER)
     try:
-        convert(weights, config, folder)
+        (Deberta if model.kind == "nli" else Bert).convert(weights, config, folder)
         _tested(model, folder)
     except (OSError, DacError):
         raise
@@ -129,6 +138,7 @@ def _fetch(model: Model, file: str) -> Path:
 
 
 def _download(model: Model, file: str, again: bool = False) -> Path:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # Read as the client is imported.
     import huggingface_hub as hub
     from huggingface_hub import errors
     from tqdm import tqdm

@@ -11,17 +11,20 @@ from dac.project import shown
 FORMAT = 1
 
 
-def render(reports: Sequence[Report]) -> str:
+def render(reports: Sequence[Report], explain: bool = False) -> str:
     stats = sum((report.stats for report in reports), Stats())
-    whole = {"format": FORMAT, "drafts": [draft(r) for r in reports], "stats": asdict(stats)}
+    drafts = [draft(report, explain) for report in reports]
+    whole = {"format": FORMAT, "drafts": drafts, "stats": asdict(stats)}
     return json.dumps(whole, indent=2) + "\n"
 
 
-def draft(report: Report) -> dict[str, Any]:
+def draft(report: Report, explain: bool = False) -> dict[str, Any]:
     return {
         "path": shown(report.path),
         "verdict": report.verdict.value,
-        "findings": [finding(item) for item in report.findings],
+        "findings": [
+            finding(item) | (_signals(item) if explain else {}) for item in report.findings
+        ],
         "skipped": [
             {"path": shown(item.path), **item.span._asdict(), "reason": item.reason}
             for item in report.skipped
@@ -47,8 +50,14 @@ def finding(item: Finding) -> dict[str, Any]:
         "focus": item.focus._asdict() if item.focus else None,
         "fix": {**item.fix.span._asdict(), "text": item.fix.text} if item.fix else None,
         "evidence": [passage(quoted) for quoted in item.evidence],
+        "nearest": passage(item.nearest) if item.nearest else None,
+        "judge": item.judge or None,
         "parts": [finding(part) for part in item.parts],
     }
+
+
+def _signals(item: Finding) -> dict[str, Any]:
+    return {"signals": {name: round(value, 2) for name, value in item.signals.items()}}
 
 
 def passage(item: Passage) -> dict[str, Any]:

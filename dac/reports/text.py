@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 from rich.text import Text
 
-from dac.findings import Report, Span
+from dac.findings import Finding, Passage, Report, Span
 from dac.project import shown
-from dac.reports.remarks import INCOMPLETE, Remark, open_remarks, summary, told
+from dac.reports.remarks import INCOMPLETE, Remark, open_remarks, remarks, summary, told
 
 _LEVELS = {"error": "bold red", "warning": "bold yellow", "note": "cyan"}
 _TALLIES = {
@@ -34,11 +34,14 @@ def one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
-def render(reports: Sequence[Report], signoff: bool = False, width: int = 100) -> Text:
+def render(
+    reports: Sequence[Report], signoff: bool = False, width: int = 100, explain: bool = False
+) -> Text:
     lines: list[Text] = []
     for report in reports:
-        for remark in open_remarks(report, signoff):
-            lines += [*_remark(remark, max(width - 8, 30)), Text()]
+        for remark in (remarks if explain else open_remarks)(report, signoff):
+            lines += _remark(remark, max(width - 8, 30))
+            lines += [*(_explanation(remark, max(width - 8, 30)) if explain else ()), Text()]
         for problem in report.problems:
             path = (f"{printable(shown(problem.path))}: ", "bold")
             severity = (f"{problem.severity}: ", _LEVELS[problem.severity])
@@ -60,16 +63,33 @@ def _remark(remark: Remark, width: int) -> Iterator[Text]:
     yield from _sentence(item.text, [s.shifted(-item.span.start) for s in spans], width, style)
     if any(fault.verdict.flagged for fault in remark.faults):
         for passage in remark.passages:
-            yield Text.assemble(
-                _NOTE, printable(f"{shown(passage.path)}, {passage.place.locator}:")
-            )
-            for line in textwrap.wrap(f"“{one_line(passage.quote)}”", width):
-                yield Text(f"      {line}", "italic")
+            yield from _passage(passage, width)
+    for nearest in (fault.nearest for fault in remark.faults if fault.nearest):
+        yield from _passage(nearest, width, "nearest: ")
     for fix in remark.fixes:
         change = printable(f"{remark.written(fix.span)} → {fix.text}")
         yield Text.assemble(_NOTE, ("fix: ", "bold green"), change)
     for decision in remark.decisions:
         yield Text.assemble(_NOTE, one_line(told(decision)))
+
+
+def _passage(passage: Passage, width: int, lead: str = "") -> Iterator[Text]:
+    yield Text.assemble(_NOTE, printable(f"{lead}{shown(passage.path)}, {passage.place.locator}:"))
+    for line in textwrap.wrap(f"“{one_line(passage.quote)}”", width):
+        yield Text(f"      {line}", "italic")
+
+
+def _explanation(remark: Remark, width: int) -> Iterator[Text]:
+    """What backs a supported claim, who ruled, and on which measurements."""
+    item = remark.item
+    if not (isinstance(item, Finding) and item.judge):
+        return
+    for passage in () if item.verdict.flagged else item.evidence:
+        yield from _passage(passage, width)
+    sure = "" if item.confidence is None else f", {item.confidence:.0%} sure"
+    yield Text.assemble(_NOTE, f"why: the {item.judge} judge{sure}")
+    measured = " ".join(f"{name}={round(value, 2):g}" for name, value in item.signals.items())
+    yield from (Text(f"      {line}", "dim") for line in textwrap.wrap(measured, width))
 
 
 def _sentence(text: str, spans: list[Span], width: int, style: str) -> Iterator[Text]:

@@ -42,16 +42,8 @@ _IRREGULAR = dict(
     met>meet mice>mouse paid>pay ran>run risen>rise rose>rise said>say sale>sell sales>sell saw>see
     seen>see sent>send shot>shoot shown>show sold>sell spent>spend spoke>speak stood>stand
     struck>strike taken>take taught>teach thought>think told>tell took>take went>go women>woman
-    won>win written>write wrote>write""".split()
-)
-_VERBS = frozenset(
-    """is are was were has have had will would can could may might must should does do did says
-    said became began bought brought built came chose cost cut drew drove fell felt fought found
-    gave got grew held hit kept knew led left lost made meant met paid put ran rose saw sent set
-    shot sold spent spoke stood struck taught thought told took went won wrote includes
-    provides offers makes remains shows states allows requires contains employs believes
-    wants suggests explains takes gives gets needs uses aims seeks asks tells
-    discusses expects""".split()
+    won>win written>write wrote>write jan>january feb>february apr>april aug>august sep>september
+    sept>september oct>october nov>november dec>december""".split()
 )
 _WORD = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|[^\W\d_]+")
 _local = threading.local()  # A stemmer must not be shared between threads.
@@ -70,12 +62,6 @@ def words(text: str) -> list[str]:
 
 def spans(text: str) -> list[Span]:
     return [Span(*match.span()) for match in _WORD.finditer(text)]
-
-
-def is_verb(word: str) -> bool:
-    """A cautious guess at whether a word is the main verb of a clause."""
-    past = re.fullmatch(r"(?!hundred)[a-z]{2,}[^e]ed|used|died|agreed", word)
-    return word in _VERBS or bool(past)
 
 
 def terms(text: str) -> list[str]:

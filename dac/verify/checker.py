@@ -6,7 +6,7 @@ from contextlib import aclosing
 from copy import copy
 from pathlib import Path
 
-from dac.cache import Cache
+from dac.cache import Cache, digest
 from dac.errors import DacError
 from dac.evidence.library import Library
 from dac.findings import Finding, Problem, Report, Stats, Verdict
@@ -23,13 +23,24 @@ from dac.worker import Listener
 
 
 def make_judge(settings: Settings, cache: Cache, stats: Stats, listener: Listener) -> Judge:
-    if settings.judge == "openai":
+    """Each judge is imported only if it is used, as both are slow to load."""
+
+    def chat() -> Judge:
         from dac.judges.chat.judge import ChatJudge
 
         return ChatJudge(settings, cache, stats, listener)
-    from dac.judges.local.judge import LocalJudge
 
-    return LocalJudge(settings, cache, stats, listener)
+    if settings.judge == "openai":
+        return chat()
+    from dac.judges.local.judge import LocalJudge
+    from dac.judges.second_opinion import SecondOpinion
+    from dac.models import manifest
+    from dac.models.worker_scorer import WorkerScorer
+
+    scorer = WorkerScorer(settings, cache, stats, listener)
+    fitted = manifest.load(scorer.model.manifest)
+    local = LocalJudge(scorer, fitted, digest(scorer.identity, fitted.model_dump()))
+    return SecondOpinion(local, chat()) if settings.second_opinion else local
 
 
 def failed(path: Path, error: DacError) -> Report:
@@ -73,7 +84,7 @@ class Checker:
         review = await asyncio.to_thread(Review, plan.files, None)
         for finding in findings:
             yield review.apply(finding)
-        problems, hashes = list(plan.problems), {}
+        problems, skipped, hashes = list(plan.problems), list(plan.skipped), {}
         if plan.claims:
             opened = await self.library.open(plan.evidence.sources)
             review = await asyncio.to_thread(Review, plan.files, opened.sources)
@@ -83,21 +94,25 @@ class Checker:
             claims = list(plan.claims)
             if near is not None:
                 claims.sort(key=lambda c: max(c.span.start - near, near - c.span.end, 0))
-            rulings = Rulings(opened, self.judge, self.cache, self.stats)
-            task = FactCheck(plan, opened, rulings, self.judge.divides)
-            solver = Solver(task, threshold=1, concurrency=self.judge.concurrency)
+            rulings = Rulings(
+                opened, self.judge, self.cache, self.stats, plan.project.settings.columns
+            )
+            solver = Solver(FactCheck(plan, opened, rulings), concurrency=self.judge.concurrency)
             async with aclosing(solver.steps(claims)) as steps:
                 async for step in steps:
-                    if len(step.path) == 1:
-                        findings += step.answer
-                        yield review.apply(step.answer[0])
+                    for answer in step.answer if step.path else []:
+                        if isinstance(answer, Finding):
+                            findings.append(answer)
+                            yield review.apply(answer)
+                        else:
+                            skipped.append(answer)
         order = [file.path for file in plan.files]
         findings.sort(key=lambda finding: (order.index(finding.path), finding.span))
         report = Report(
             path=plan.path,
             findings=tuple(findings),
-            skipped=plan.skipped,
-            problems=tuple(problems + self._afterthoughts(plan, findings, problems)),
+            skipped=tuple(sorted(skipped, key=lambda item: (order.index(item.path), item.span))),
+            problems=tuple(problems + self._closing_problems(plan, findings, problems)),
             sources=hashes,
             stats=self.stats - before,
         )
@@ -118,7 +133,7 @@ class Checker:
         await self.library.close()
         self.cache.close()
 
-    def _afterthoughts(
+    def _closing_problems(
         self, plan: Plan, findings: list[Finding], met: list[Problem]
     ) -> list[Problem]:
         claims = [finding for finding in findings if finding.kind == "claim"]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from rapidfuzz.distance import Postfix, Prefix
 
@@ -9,7 +10,6 @@ from dac.cache import digest
 from dac.drafts.claims import Claim
 from dac.findings import Finding, Fix, Span
 from dac.judges.judge import Ruling
-from dac.verify.clauses import Clause
 from dac.verify.plan import Plan
 
 _MARKUP = re.compile(r"[\\`*_{}\[\]<>|~#\r\n]")
@@ -23,23 +23,37 @@ class Placer:
         self._ids: dict[Claim, str] = {}
         seen: Counter[str] = Counter()
         for claim in plan.claims:
-            self._ids[claim] = digest(claim.prose.text, seen[claim.prose.text])[:10]
-            seen[claim.prose.text] += 1
+            labels = [claim.labels.row, claim.labels.column] if claim.labels else []
+            text = " ".join([*labels, claim.prose.text])
+            self._ids[claim] = digest(text, seen[text])[:10]
+            seen[text] += 1
 
-    def place(self, claim: Claim, clause: Clause | None, ruling: Ruling) -> Finding:
+    def place(self, claim: Claim, ruling: Ruling, lead: int = 0) -> Finding:
+        """The judge read `lead` characters before the claim's own."""
+        whole = self._finding(claim, ruling, lead)
+        file, parts = self._files[claim.path], []
+        for part in (self._finding(claim, part, lead) for part in ruling.parts):
+            if span := part.focus:
+                line, column = file.lines.locate(span.start)
+                at = {"text": span.of(file.text), "line": line + 1, "column": column + 1}
+                key = digest(whole.id, span.start - claim.span.start)[:10]
+                parts.append(replace(part, id=key, span=span, **at))  # type: ignore[arg-type]
+        return replace(whole, parts=tuple(sorted(parts, key=lambda part: part.span)))
+
+    def _finding(self, claim: Claim, ruling: Ruling, lead: int) -> Finding:
         file = self._files[claim.path]
-        span = claim.prose.origin(clause.span) if clause else claim.span
-        focus = clause.locate(ruling.focus) if clause and ruling.focus else ruling.focus
-        fix = ruling.fix
-        if clause and fix:
-            fix = Fix(at, fix.text) if (at := clause.locate(fix.span)) else None
-        line, column = file.lines.locate(span.start)
+        focus, fix = ruling.focus and ruling.focus.shifted(-lead), ruling.fix
+        if focus:  # Whatever is wrong with a cell, it is the value that is marked.
+            focus = Span(max(focus.start, 0), focus.end if focus.end > 0 else len(claim.prose))
+        if fix:
+            fix = Fix(fix.span.shifted(-lead), fix.text) if fix.span.start >= lead else None
+        line, column = file.lines.locate(claim.span.start)
         cited = self._plan.evidence.cited
         return Finding(
-            id=digest(self._ids[claim], clause.span)[:10] if clause else self._ids[claim],
+            id=self._ids[claim],
             path=claim.path,
-            text=span.of(file.text),
-            span=span,
+            text=claim.span.of(file.text),
+            span=claim.span,
             line=line + 1,
             column=column + 1,
             verdict=ruling.verdict,
@@ -49,6 +63,9 @@ class Placer:
             fix=_place_fix(claim, fix, file.text) if fix else None,
             evidence=ruling.passages,
             cites=any((claim.path, link) in cited for link in claim.links),
+            nearest=ruling.nearest,
+            judge=ruling.judge,
+            signals=ruling.signals,
         )
 
 

@@ -1,6 +1,7 @@
 """Rulings kept whole, so that an edit or a new start repeats no work for the other sentences."""
 
 import asyncio
+from collections.abc import Mapping
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -8,7 +9,7 @@ from dac.cache import Cache, code_digest, digest
 from dac.evidence.index import Scope
 from dac.evidence.library import OpenSources
 from dac.findings import Passage, Stats, Verdict
-from dac.judges.judge import NOTHING_FOUND, Judge, Ruling, Statement
+from dac.judges.judge import NOTHING_FOUND, Judge, Ruling, Search, Statement
 
 _RULING = TypeAdapter(Ruling)
 
@@ -16,13 +17,21 @@ _RULING = TypeAdapter(Ruling)
 class Rulings:
     """Any change to the evidence or to dac makes them all anew, from the judge's own cache."""
 
-    def __init__(self, opened: OpenSources, judge: Judge, cache: Cache, stats: Stats) -> None:
+    def __init__(
+        self,
+        opened: OpenSources,
+        judge: Judge,
+        cache: Cache,
+        stats: Stats,
+        columns: Mapping[str, str],
+    ) -> None:
         self._opened = opened
         self._judge = judge
         self._cache = cache
         self._stats = stats
+        self._columns = columns
         sources = [(str(path), source.sha256) for path, source in opened.sources.items()]
-        self._basis = digest(code_digest(), judge.identity, sources)
+        self._basis = digest(code_digest(), judge.identity, sources, columns)
 
     async def on(self, statement: Statement, scope: Scope | None) -> Ruling:
         if self._judge.identity is None:
@@ -37,17 +46,20 @@ class Rulings:
         return ruling
 
     async def _make(self, statement: Statement, scope: Scope | None) -> Ruling:
+        sources = [s for path, s in self._opened.sources.items() if scope is None or path in scope]
+        if not sources:
+            return Ruling(Verdict.UNSUPPORTED, NOTHING_FOUND)
         search = self._opened.index.search
-        if hits := await asyncio.to_thread(search, statement.text, statement.context, scope):
-            return await self._judge.weigh(statement, hits)
-        return Ruling(Verdict.UNSUPPORTED, NOTHING_FOUND)
+        hits = await asyncio.to_thread(search, statement.text, statement.context, scope)
+        return await self._judge.weigh(statement, Search(sources, hits, self._columns))
 
     def _kept(self, key: str) -> Ruling | None:
         try:
             ruling = _RULING.validate_python(self._cache.get(key))
         except ValidationError:
             return None
-        return ruling if all(map(self._real, ruling.passages)) else None
+        quoted = filter(None, [*ruling.passages, ruling.nearest])
+        return ruling if all(map(self._real, quoted)) else None
 
     def _real(self, passage: Passage) -> bool:
         """A newer PDF library, say, may extract other text from the same file."""

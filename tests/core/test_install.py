@@ -11,9 +11,9 @@ from dac import DacError, Settings, Verdict
 from dac.cache import Cache
 from dac.errors import JudgeUnavailableError
 from dac.findings import Stats
-from dac.models import scorer as scorer_module
+from dac.models import worker_scorer as scorer_module
 from dac.models.catalogue import PRESETS, choose
-from dac.models.scorer import Scorer
+from dac.models.worker_scorer import WorkerScorer
 from dac.settings import load_settings
 from support import DAC, faults, run, write
 from support.hub import NAME, checkpoint
@@ -32,7 +32,7 @@ def scores(*claims, heard=None, stats=None):
     async def go():
         with closing(Cache(load_settings().cache_dir)) as cache:
             listener = (heard if heard is not None else []).append
-            scorer = Scorer(load_settings(), cache, stats or Stats(), listener)
+            scorer = WorkerScorer(load_settings(), cache, stats or Stats(), listener)
             results = []
             for claim in claims:
                 results += await asyncio.gather(scorer.score(FACT, claim), return_exceptions=True)

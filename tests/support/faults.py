@@ -46,7 +46,7 @@ def extract_or_die(data, path):
 
 
 def score_or_die(model, threads, premise, claim):
-    from dac.models.scorer import _score
+    from dac.models.worker_scorer import _score
 
     return die() if "poison" in claim else _score(model, threads, premise, claim)
 
@@ -55,5 +55,5 @@ def install_and_die(model):
     """Killed with the converted weights half written."""
     from dac.models import graph, install
 
-    graph._Deberta._residual = die
+    graph.Encoder._residual = die
     install.install(model)

@@ -16,20 +16,21 @@ class ScriptedJudge:
     """
 
     concurrency = 1
-    divides = False
     identity = None
 
     def __init__(self):
         self.asked = []
 
-    async def weigh(self, statement, hits):
+    async def weigh(self, statement, search):
+        if not search.hits:
+            return Ruling(Verdict.UNSUPPORTED, NOTHING_FOUND)
         self.asked.append(statement.text)
         if log := os.environ.get("SCRIPTED_LOG"):
             with Path(log).open("a", encoding="utf-8") as file:
                 file.write(statement.text + "\n")
         await asyncio.sleep(float(os.environ.get("SCRIPTED_DELAY", 0)))
         ours = list(re.finditer(r"\w+", statement.text))
-        for hit in hits:
+        for hit in search.hits:
             for unit in hit.units:
                 theirs = re.findall(r"\w+", hit.source.reading([unit]))
                 if len(theirs) != len(ours):

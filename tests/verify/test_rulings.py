@@ -63,8 +63,8 @@ async def test_another_model_or_version_rules_anew(tmp_path, monkeypatch, identi
 
 async def test_a_kept_quotation_that_the_source_lacks_is_not_shown(tmp_path):
     class Misquoting(ScriptedJudge):
-        async def weigh(self, statement, hits):
-            ruling = await super().weigh(statement, hits)
+        async def weigh(self, statement, search):
+            ruling = await super().weigh(statement, search)
             return replace(ruling, passages=(replace(ruling.passages[0], quote="Other words."),))
 
     await checked(tmp_path, FILES, judge=Misquoting())

@@ -140,7 +140,7 @@ class ChatClient:
     def _count_call(self) -> None:
         if self._calls == self._settings.max_calls:
             raise JudgeUnavailableError(
-                "The cap on calls was reached. Run again, or raise --max-calls."
+                "The cap on calls was reached. Check again, or raise the `max_calls` setting."
             )
         self._calls += 1
         self._stats.judge_calls += 1

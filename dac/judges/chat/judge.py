@@ -1,6 +1,7 @@
 """The chat judge: one request a claim, and no verdict on trust."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from textwrap import shorten
 from typing import Annotated, Literal
@@ -13,7 +14,7 @@ from dac.findings import Stats, Verdict
 from dac.judges.chat.client import ChatClient
 from dac.judges.chat.forms import AnyCase, Form, Text, fill_in
 from dac.judges.chat.wording import locate, minimal_fix, passages_of
-from dac.judges.judge import NOTHING_FOUND, Ruling, Statement
+from dac.judges.judge import NOTHING_FOUND, Ruling, Search, Statement
 from dac.settings import Settings
 from dac.text.words import terms
 from dac.worker import Listener
@@ -43,21 +44,22 @@ class Opinion(Form):
 
 
 class ChatJudge:
-    divides = False
     identity: str | None = None  # Its one answer a claim is cached, which leaves little to keep.
 
     def __init__(self, settings: Settings, cache: Cache, stats: Stats, listener: Listener) -> None:
         self.concurrency = settings.concurrency
         self._client = ChatClient(settings, cache, stats)
 
-    async def weigh(self, statement: Statement, hits: Sequence[Hit]) -> Ruling:
+    async def weigh(self, statement: Statement, search: Search) -> Ruling:
+        if not (hits := search.hits):
+            return Ruling(Verdict.UNSUPPORTED, NOTHING_FOUND)
         # No file names or places: they would make a moved passage a new question.
         material: dict[str, object] = {"sources": [{"excerpts": _excerpts(hit)} for hit in hits]}
         if statement.context:
             material["text_before"] = statement.context
         material["claim"] = statement.text
         opinion = await fill_in(self._client, Opinion, _INSTRUCTION, material)
-        return _rule(opinion, statement, hits)
+        return replace(_rule(opinion, statement, hits), judge="openai")
 
     def retry(self) -> None:
         self._client.retry()
@@ -74,7 +76,8 @@ def _excerpts(hit: Hit) -> list[str]:
 def _rule(opinion: Opinion, statement: Statement, hits: Sequence[Hit]) -> Ruling:
     verdict = Verdict(opinion.verdict)
     if verdict is Verdict.UNSUPPORTED:
-        return Ruling(verdict, NOTHING_FOUND)
+        nearest = hits[0].source.passages(hits[0].runs[0].units)[0]
+        return Ruling(verdict, NOTHING_FOUND, nearest=nearest)
     located = [locate(quotation, hits) for quotation in opinion.quotations if quotation.strip()]
     found = [place for place in located if place]
     passages = passages_of(found)

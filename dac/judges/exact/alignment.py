@@ -25,11 +25,9 @@ class Swap:
     given: str
     unit: int
     likeness: float  # Of the words around the two.
-    telling: bool = (
-        False  # The claim's figure is nowhere in the source, and this one is in its place.
-    )
+    # The claim's figure is nowhere in the source, and this one is in its place.
+    plain: bool = False
     working: str = ""
-    rivalled: bool = False  # The two names may be one thing's, as the source has both.
 
 
 @dataclass(frozen=True)
@@ -43,23 +41,18 @@ class _Given:
 @dataclass
 class Alignment:
     claim: str
-    premise: str = ""  # The passages, with what follows from their figures.
+    sentences: dict[int, str]  # By unit, with what follows from their figures.
     restatements: list[Fix] = field(default_factory=list)  # Into the source's own terms.
     working: list[str] = field(default_factory=list)
     swaps: list[Swap] = field(default_factory=list)  # Likeliest first.
-    unfounded: list[Figure] = field(default_factory=list)
-
-    def edited(self, fix: Fix | None = None) -> str:
-        edits = [r for r in self.restatements if not (fix and r.span.overlaps(fix.span))]
-        text = self.claim
-        for edit in sorted([*edits, fix] if fix else edits, key=lambda e: e.span, reverse=True):
-            text = edit.apply(text)
-        return text
+    agreeing: list[Figure] = field(default_factory=list)
+    missing: list[Figure] = field(default_factory=list)  # From the passages.
+    unfounded: list[Figure] = field(default_factory=list)  # Nowhere in the source.
 
 
 def align(claim: str, hit: Hit) -> Alignment:
-    alignment = Alignment(claim)
-    sentences = {unit: hit.source.reading([unit]) for unit in hit.units}
+    sentences = {unit: hit.source.content.units[unit].reading for unit in hit.units}
+    alignment = Alignment(claim, sentences)
     claimed = figures.find(claim)
     given = (
         [_Given(f, text, unit) for unit, text in sentences.items() for f in figures.find(text)]
@@ -80,8 +73,7 @@ def align(claim: str, hit: Hit) -> Alignment:
                     for f in figures.find(derived.sentence)
                 ]
         _weigh(alignment, figure, given, hit)
-    alignment.premise = " ".join(sentences[unit] for unit in sorted(sentences))
-    alignment.swaps.sort(key=lambda swap: (not swap.telling, -swap.likeness))
+    alignment.swaps.sort(key=lambda swap: (not swap.plain, -swap.likeness))
     return alignment
 
 
@@ -102,6 +94,10 @@ def _weigh(alignment: Alignment, figure: Figure, given: list[_Given], hit: Hit) 
     )
     # A reader counts "three sisters" for herself, and works out that Tuesday follows Monday.
     countable = isinstance(figure, Number) and (figure.worded or figure.kind == "ordinal")
+    if agreeing:
+        alignment.agreeing.append(figure)
+    elif not countable and not any(match is Match.OPEN for match, _ in matches):
+        alignment.missing.append(figure)
     if not founded and not countable and isinstance(figure, Number):
         alignment.unfounded.append(figure)
     best = max((likeness[g] for g in agreeing), default=-1)
@@ -112,10 +108,10 @@ def _weigh(alignment: Alignment, figure: Figure, given: list[_Given], hit: Hit) 
         if (fix := correction(claim, figure, g.figure)) and not any(
             compare(f, g.figure) is Match.SAME for f in others
         ):
-            telling = not founded and (likeness[g] >= 2 or bool(g.working))
+            plain = not founded and (likeness[g] >= 2 or bool(g.working))
             said = g.figure.whole.of(g.sentence)
             rank, ours = likeness[g] + 2 * (not agreeing), figure.whole.of(claim)
-            alignment.swaps.append(Swap(fix, ours, said, g.unit, rank, telling, g.working))
+            alignment.swaps.append(Swap(fix, ours, said, g.unit, rank, plain, g.working))
 
 
 def _match(claim: str, figure: Figure, given: _Given) -> Match:
@@ -183,10 +179,13 @@ def _name_swaps(claim: str, hit: Hit) -> Iterator[Swap]:
     for unit in hit.units[:2]:
         sentence, held = hit.source.reading([unit]), set(hit.source.terms[unit])
         for name in names.find(claim, hit.source):
-            if name.terms <= held:
+            if held.issuperset(name.terms):
                 continue
             for rival in names.find(sentence, hit.source):
                 likeness = _likeness(claim, name.span, sentence, rival.span)
-                if not rival.terms <= ours and likeness >= 2 and not re.search(r"\d", rival.text):
-                    fix, both = Fix(name.span, rival.text), name.known_to(hit.source)
-                    yield Swap(fix, name.text, rival.text, unit, likeness, rivalled=both)
+                if (
+                    not ours.issuperset(rival.terms)
+                    and likeness >= 1
+                    and not re.search(r"\d", rival.text)
+                ):
+                    yield Swap(Fix(name.span, rival.text), name.text, rival.text, unit, likeness)

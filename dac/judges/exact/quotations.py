@@ -38,13 +38,15 @@ class Misquote:
     fix: Fix | None = None
 
 
+def quoted(text: str) -> list[Span]:
+    spans = (Span(*match.span(match.lastindex or 0)) for match in _QUOTED.finditer(text))
+    return [span for span in spans if len(_words(text, span)) >= _SHORTEST]
+
+
 def misquotes(text: str, hit: Hit) -> Iterator[Misquote]:
-    for match in _QUOTED.finditer(text):
-        quoted = Span(*match.span(match.lastindex or 0))
-        if len(_words(text, quoted)) < _SHORTEST:
-            continue
-        omissions = [at for omission in _OMISSION.finditer(text, *quoted) for at in omission.span()]
-        cuts = [quoted.start, *omissions, quoted.end]
+    for span in quoted(text):
+        omissions = [at for omission in _OMISSION.finditer(text, *span) for at in omission.span()]
+        cuts = [span.start, *omissions, span.end]
         for stretch in map(Span, cuts[::2], cuts[1::2]):
             if (ours := _words(text, stretch)) and (fault := _check(text, ours, hit)):
                 yield fault

@@ -1,37 +1,52 @@
-"""The local judge: hears each source apart, then sets their rulings side by side."""
+"""The local judge: measure, decide, try a fix, and word the ruling, for each source apart."""
 
-from collections.abc import Sequence
+import asyncio
 from dataclasses import replace
 
-from dac.cache import Cache
 from dac.evidence.index import Hit
-from dac.findings import Stats, Verdict
-from dac.judges.judge import Ruling, Statement
-from dac.judges.local.confidence import calibrate
-from dac.judges.local.hearing import Hearing
-from dac.judges.tables.cells import rule_by_table
+from dac.findings import Verdict
+from dac.judges.judge import NOTHING_FOUND, Ruling, Search, Statement
+from dac.judges.local import fixes, policy
+from dac.judges.local.fixes import Proposal
+from dac.judges.local.measure import Measurement, measure
+from dac.judges.local.premise import Premise, premises, tables_on
+from dac.judges.local.signals import Signals
+from dac.judges.local.wording import word
+from dac.models.manifest import Manifest
 from dac.models.scorer import Scorer
-from dac.settings import Settings
-from dac.worker import Listener
+from dac.text import figures
 
-_RIVAL = 0.5  # A further source must hold this share of the claim's words to be heard.
+_TRIALS = 2  # Fixes to try, at a call each.
+_RIVAL = 0.8  # A further source gets a call if it matches the claim this well, beside the first.
+_CLOSE = 0.6  # And one that could only disagree with a pass must also hold this share of it.
 
 
 class LocalJudge:
     concurrency = 1
-    divides = True
 
-    def __init__(self, settings: Settings, cache: Cache, stats: Stats, listener: Listener) -> None:
-        self._scorer = Scorer(settings, cache, stats, listener)
-        self.identity: str | None = self._scorer.model.identity
+    def __init__(self, scorer: Scorer, manifest: Manifest, identity: str | None) -> None:
+        self.identity = identity
+        self._scorer = scorer
+        self._manifest = manifest
 
-    async def weigh(self, statement: Statement, hits: Sequence[Hit]) -> Ruling:
-        rulings = [
-            rule_by_table(statement.text, hit) or await Hearing(self._scorer, statement, hit).rule()
-            for hit in hits
-            if hit is hits[0] or hit.coverage >= _RIVAL or hit.units[0] in hit.source.table_of
-        ]
-        return calibrate(_side_by_side(rulings))
+    async def weigh(self, statement: Statement, search: Search) -> Ruling:
+        return (await self.weigh_and_show(statement, search))[0]
+
+    async def weigh_and_show(
+        self, statement: Statement, search: Search
+    ) -> tuple[Ruling, list[Premise]]:
+        """The ruling, and what the model was given for it."""
+        tables = await asyncio.to_thread(tables_on, statement, search)
+        if tables.ruling:
+            return replace(tables.ruling, judge="local"), []
+        first, *others = await premises(statement, search, tables, self._scorer)
+        rulings, shown = [await self._rule(first, search)], [first]
+        for premise in others:
+            passed = any(ruling.verdict is Verdict.SUPPORTED for ruling in rulings)
+            if premise.match >= max(_RIVAL * first.match, _CLOSE * passed):
+                rulings.append(await self._rule(premise, search))
+                shown.append(premise)
+        return replace(_side_by_side(statement, rulings), judge="local"), shown
 
     def retry(self) -> None:
         self._scorer.retry()
@@ -39,9 +54,60 @@ class LocalJudge:
     async def close(self) -> None:
         await self._scorer.close()
 
+    async def _rule(self, premise: Premise, search: Search) -> Ruling:
+        if verbatim := _verbatim(premise.statement.text, premise.hit):
+            return verbatim
+        measured = await measure(premise, self._scorer)
+        signals, mends = await self.try_fixes(measured, search)
+        outcome = policy.decide(signals, self._manifest)
+        if not (premise.hit.runs or premise.tables.facts):  # There is nothing to quote.
+            return Ruling(Verdict.UNSUPPORTED, NOTHING_FOUND, framing=outcome.framing)
+        return word(measured, signals, outcome, mends)
 
-def _side_by_side(rulings: list[Ruling]) -> Ruling:
-    worst = min(rulings, key=lambda ruling: (ruling.verdict.rank, ruling.fix is None))
+    async def try_fixes(
+        self, measured: Measurement, search: Search
+    ) -> tuple[Signals, list[Proposal]]:
+        """If a small edit makes the claim right, the passage is about the same thing."""
+        signals, premise, least = measured.signals, measured.premise, self._manifest.thresholds
+        suspect = policy.chances(signals, self._manifest)["wrong"] >= least.doubtful
+        worthwhile = [edits for edits in fixes.proposals(measured) if suspect or edits[0].plain]
+        for n, edits in enumerate(worthwhile[:_TRIALS]):
+            if n and not edits[0].plain:
+                break
+            text = premise.statement.text
+            for edit in sorted(edits, key=lambda edit: edit.fix.span, reverse=True):
+                text = edit.fix.apply(text)
+            statement = replace(premise.statement, text=text)
+            tables = premise.tables
+            if tables.facts:
+                tables = await asyncio.to_thread(tables_on, statement, search)
+            trial = await measure(
+                replace(premise, statement=statement, tables=tables), self._scorer
+            )
+            right = policy.chances(trial.signals, self._manifest)["right"]
+            signals = replace(signals, mended=policy.logit(right))
+            if right >= least.supported:
+                return signals, edits
+        return signals, []
+
+
+def _verbatim(claim: str, hit: Hit) -> Ruling | None:
+    """Signs count too: -5 is not 5, nor $5 €5."""
+    for n in hit.units:
+        unit = hit.source.content.units[n]
+        if unit.reading.rstrip(".").casefold() == claim.rstrip(".").casefold():
+            passages = hit.source.passages([n])
+            return Ruling(Verdict.SUPPORTED, f"{passages[0].where}, says the same.", passages, 0.99)
+    return None
+
+
+def _side_by_side(statement: Statement, rulings: list[Ruling]) -> Ruling:
+    def order(ruling: Ruling) -> tuple[int, bool, bool]:
+        fixed = ruling.fix.apply(statement.text) if ruling.fix else statement.text
+        year = figures.years(fixed) != figures.years(statement.text)
+        return ruling.verdict.rank, year, ruling.fix is None
+
+    worst = min(rulings, key=order)
     backing = next((ruling for ruling in rulings if ruling.verdict is Verdict.SUPPORTED), None)
     if backing is None:
         return worst
@@ -51,6 +117,7 @@ def _side_by_side(rulings: list[Ruling]) -> Ruling:
         worst,
         verdict=Verdict.DOUBTFUL,
         message=f"The sources disagree. {worst.message} {backing.message}",
-        passages=worst.passages + backing.passages,
+        passages=(*worst.passages[:1], *backing.passages[:1]),
         fix=None,
+        parts=(),
     )

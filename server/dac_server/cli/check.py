@@ -46,6 +46,9 @@ def check(
     require_signoff: Annotated[
         bool, typer.Option("--require-signoff", help="Exit 1 until every claim is signed off.")
     ] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show what each verdict rests on, in text or JSON.")
+    ] = False,
 ) -> None:
     """Check drafts against their evidence.
 
@@ -61,6 +64,8 @@ def check(
 
     if arithmetic_only and require_signoff:
         raise DacError("--require-signoff needs the claims checked. Drop --arithmetic-only.")
+    if explain and format not in ("text", "json"):
+        raise DacError("--explain works with --format text or json.")
     output = destination(paths, format, output)
     given = {"fail_on": fail_on, "judge": judge, "model": model, "max_calls": max_calls}
     given = {k: v for k, v in (given | {"cache": not no_cache and None}).items() if v is not None}
@@ -70,5 +75,5 @@ def check(
         for path in paths
     ]
     run = asyncio.run(check_all(requests, flags, require_signoff))
-    write(run, format, output)
+    write(run, format, output, explain)
     raise typer.Exit(run.code)

@@ -32,16 +32,16 @@ def destination(paths: Sequence[Path], format: str, output: Path | None) -> Path
     return output
 
 
-def write(run: Run, format: str, output: Path | None) -> None:
+def write(run: Run, format: str, output: Path | None, explain: bool = False) -> None:
     if output is None and format == "text":
         sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
         console = Console(highlight=False, soft_wrap=True)
         width = min(console.width, 100) if console.is_terminal else 100
-        console.print(text.render(run.reports, run.signoff, width), end="")
+        console.print(text.render(run.reports, run.signoff, width, explain), end="")
         return
     if format == "docx" and not run.plans:
         raise DacError(run.reports[0].problems[0].message)  # There is nothing to make a copy of.
-    content = _render(run, format)
+    content = _render(run, format, explain)
     if output is None:
         sys.stdout.buffer.write(content)
         return
@@ -58,7 +58,7 @@ def write(run: Run, format: str, output: Path | None) -> None:
     print(summary(run.reports, run.signoff), written, file=sys.stderr)
 
 
-def _render(run: Run, format: str) -> bytes:
+def _render(run: Run, format: str, explain: bool) -> bytes:
     if format == "docx":
         from dac.reports import word
 
@@ -69,9 +69,9 @@ def _render(run: Run, format: str) -> bytes:
 
         content = html.render(run.reports)
     elif format == "json":
-        content = json.render(run.reports)
+        content = json.render(run.reports, explain)
     elif format == "text":
-        content = text.render(run.reports, run.signoff).plain
+        content = text.render(run.reports, run.signoff, explain=explain).plain
     else:
         content = {"github": github, "sarif": sarif}[format].render(run.reports, run.signoff)
     return content.encode(errors="replace")

@@ -10,7 +10,7 @@ from typing import Any
 
 from dac.cache import digest
 from dac.drafts.draft import Draft
-from dac.findings import Decision, Finding, Passage
+from dac.findings import FRAMING, Decision, Finding, Passage
 from dac.project import shown
 from dac.review import Review
 from dac.review.records import storable
@@ -44,6 +44,7 @@ def rows(state: State) -> list[Row]:
     for finding in sorted(state.findings, key=lambda f: f.verdict.rank):
         found[finding.path, review.sentence_at(finding.path, finding.span)].append(finding)
     waiting = {(claim.path, claim.span) for claim in plan.claims}
+    waiting -= {(item.path, item.span) for item in state.report.skipped} if state.report else set()
     waiting -= {(f.path, f.span) for f in state.findings if f.kind == "claim"}
     return [
         Row(f"{n}-{s.number}", file, s, found[file.path, s], (file.path, s.span) in waiting)
@@ -60,8 +61,12 @@ def page(state: State, opened: datetime, activity: Activity | None) -> dict[str,
     every = rows(state)
     report = review.annotate(state.report) if state.report else None
     claims = {(claim.path, claim.span) for file in plan.files for claim in file.claims}
-    passed_over = [*(item for file in plan.files for item in file.skipped), *plan.skipped]
+    passed_over = [
+        *(item for file in plan.files for item in file.skipped),
+        *(report or plan).skipped,
+    ]
     skipped = {(item.path, item.span): item.reason for item in passed_over}
+    claims -= {place for place, reason in skipped.items() if reason == FRAMING}
     started = any(finding.kind == "claim" for finding in state.findings)
     return head | {
         "files": [
@@ -109,7 +114,7 @@ def _sentence(row: Row, review: Review) -> dict[str, Any]:
     file, sentence = row.file, row.sentence
     decision, history = review.standing(file.path, sentence.span, row.findings)
     faults = [fault for finding in row.findings for fault in finding.faults]
-    focus = [f.focus for f in faults if f.focus and f.verdict.flagged]
+    focus = [f.focus for f in faults if f.focus]
     evidence = dict.fromkeys(p for finding in (*row.findings, *faults) for p in finding.evidence)
     verdict = row.findings[0].verdict.value if row.findings else "skipped"
     return {
@@ -128,6 +133,7 @@ def _sentence(row: Row, review: Review) -> dict[str, Any]:
             if fix
         ],
         "evidence": [passage(item) for item in evidence],
+        "nearest": next((passage(fault.nearest) for fault in faults if fault.nearest), None),
         "decision": _decision(decision, sentence.text) if decision else None,
         "history": [_decision(d, sentence.text) for d in history],
     }

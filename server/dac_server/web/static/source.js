@@ -36,7 +36,7 @@ export class SourceView {
     }
     $("sources").hidden = $("searching").hidden = !sources.length;
     this.#draft = name;
-    this.#passages = sentence?.evidence ?? [];
+    this.#passages = sentence?.nearest ? [sentence.nearest, ...sentence.evidence] : (sentence?.evidence ?? []);
     if (!differs($("viewer"), [name, revision, sentence?.key, sentence?.verdict, this.#passages])) return;
     if (this.#passages.length) this.show(this.#passages[0]);
     else if (!files) this.#say("");

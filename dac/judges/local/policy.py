@@ -1,0 +1,69 @@
+"""From signals to a verdict. Pure: it knows no model, text or source."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from dac.findings import Verdict
+from dac.judges.local.signals import Signals
+from dac.models.manifest import Manifest, Weights
+
+_UNSURE = 0.8  # With less confidence than this, a verdict is worth a second opinion.
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    confidence: float
+    framing: bool = False
+
+    @property
+    def unsure(self) -> bool:
+        return not self.framing and (self.confidence < _UNSURE or self.verdict is Verdict.DOUBTFUL)
+
+
+def logit(chance: float) -> float:
+    chance = min(max(chance, 1e-4), 1 - 1e-4)
+    return math.log(chance / (1 - chance))
+
+
+def chances(signals: Signals, manifest: Manifest) -> dict[str, float]:
+    """Of each label: right, wrong, absent and none."""
+    values = vars(signals)
+    odds = {label: math.exp(_sum(weights, values)) for label, weights in manifest.labels.items()}
+    if signals.specific:
+        odds["none"] = 0
+    found = {label: odd / sum(odds.values()) for label, odd in odds.items()}
+    if signals.mended is None:
+        return found
+    wrong = 1 / (1 + math.exp(-_sum(manifest.mended, values | {"wrong": logit(found["wrong"])})))
+    rest = (1 - wrong) / sum(chance for label, chance in found.items() if label != "wrong")
+    return {label: chance * rest for label, chance in found.items()} | {"wrong": wrong}
+
+
+def decide(signals: Signals, manifest: Manifest) -> Outcome:
+    chance, least = chances(signals, manifest), manifest.thresholds
+    if chance["none"] >= least.framing:
+        return Outcome(Verdict.UNSUPPORTED, chance["none"], framing=True)
+    if chance["wrong"] >= least.contradicted and _may_be_red(signals):
+        return Outcome(Verdict.CONTRADICTED, chance["wrong"])
+    if chance["wrong"] >= least.doubtful or signals.quotation_altered:
+        return Outcome(Verdict.DOUBTFUL, chance["wrong"])
+    if chance["right"] >= least.supported and _may_pass(signals):
+        return Outcome(Verdict.SUPPORTED, chance["right"])
+    return Outcome(Verdict.UNSUPPORTED, 1 - chance["right"])
+
+
+def _may_be_red(signals: Signals) -> bool:
+    """An NLI model calls another company's revenue, or another year's, a contradiction."""
+    mends = signals.mended is not None and signals.mended > 0
+    elsewhere = (signals.subject_unknown or signals.other_period) and not mends
+    return not (elsewhere or signals.ocr or signals.unsure_cell)
+
+
+def _may_pass(signals: Signals) -> bool:
+    """NLI scores ignore a changed digit or word, so what code finds wanting never passes."""
+    return not (signals.figure_unfounded or signals.quotation_missing or signals.unsure_cell)
+
+
+def _sum(weights: Weights, values: Mapping[str, float]) -> float:
+    return sum(weight * (1 if name == "bias" else values[name]) for name, weight in weights.items())

@@ -1,0 +1,1 @@
+"""How the heads and the policy of the local judge are made. docs/model-card.md has the commands."""
