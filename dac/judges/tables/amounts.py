@@ -127,6 +127,8 @@ def comparable(claimed: Number, given: Number) -> Number | None:
     """`given` as the same kind of figure. A bare cell is in whatever unit the claim gives."""
     if claimed.kind == given.kind:
         return given if compare(claimed, given) is not Match.UNRELATED else None
+    if claimed.kind == "ratio":
+        return replace(given, kind="ratio") if given.kind == "number" and given.step < 1 else None
     shares = ("percent", "points")
     if given.kind == "number" and claimed.kind in shares:
         fits = abs(given.value.scaleb(-given.scale)) <= max(100, 3 * claimed.value)
@@ -163,6 +165,13 @@ def digits(number: Number) -> int:
     if number.worded or number.hedge not in ("", "about"):
         return 1
     return len(re.sub(r"\D", "", number.text).strip("0"))
+
+
+def distance(claimed: Number, given: Number) -> float:
+    """In powers of ten."""
+    if not claimed.value or not given.value:
+        return math.log10(1 + abs(claimed.value + given.value)) * 1.3
+    return abs(math.log10(abs(given.value / claimed.value)))
 
 
 def surely_differs(claimed: Number, given: Number) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from os.path import commonprefix
 from string import ascii_uppercase
 from typing import Literal
 
@@ -33,6 +34,7 @@ class Answer:
     certain: bool = False  # No other cells, and no other calculation, could be meant.
     used: tuple[Span, ...] = ()  # Other words of the claim that it accounts for.
     working: str = ""  # The sum behind it.
+    distance: float = 0  # From the claim's figure, in powers of ten.
     also: "Answer | None" = None  # Another cell that the reader should see beside it.
 
 
@@ -42,7 +44,9 @@ def checked(answer: Answer, figure: Number, value: Number) -> Answer:
     given = amounts.comparable(figure, value) or value
     certain = answer.certain and (given.value < 0) == (figure.value < 0)
     certain &= value.kind != "number" or figure.kind not in ("quantity", "percent", "points")
-    answer = replace(answer, span=figure.span, certain=certain)
+    answer = replace(
+        answer, span=figure.span, certain=certain, distance=amounts.distance(figure, given)
+    )
     if amounts.agrees(figure, given):
         # The model cannot round, so it is told that the claim's wording is fair.
         said = figure.whole.of(text)
@@ -68,7 +72,7 @@ def row_names(match: Match, row: int) -> list[str]:
             key is not grid.name_key and not re.search(r"[a-z]", text) and key.column != HEADINGS
         )
         if key.dated:
-            names += [_dated(text, key.monthly)]
+            names += [_dated(text, key.precision)]
         elif key is grid.name_key or (labelling and not coded):
             names.append(
                 _headed(match, key.column, text) if not re.search(r"[^\W\d]", text) else text
@@ -91,6 +95,8 @@ def contrast(match: Match, first: At, second: At) -> tuple[str, str, str]:
     """What two cells share, and what is particular to each."""
     rows = [row_names(match, at.row) for at in (first, second)]
     columns = [column_names(match, at.column) for at in (first, second)]
+    if all(len(names) == 1 for names in columns):
+        columns = _divided(columns[0][0], columns[1][0])
     shared = _joined(*([name for name in a if name in b] for a, b in (rows, columns)))
     own = (
         ", ".join(
@@ -142,14 +148,23 @@ def _joined(rows: list[str], columns: list[str]) -> str:
     return f"{column} {'for' if label(row).core else 'in'} {row}"
 
 
+def _divided(first: str, second: str) -> list[list[str]]:
+    """Two headers, with the words that both start with as a level of their own."""
+    ours, theirs = first.split(), second.split()
+    n = len(commonprefix([ours, theirs]))
+    if not 0 < n < min(len(ours), len(theirs)):
+        return [[first], [second]]
+    return [[" ".join(words[:n]).rstrip(","), " ".join(words[n:])] for words in (ours, theirs)]
+
+
 def _headed(match: Match, column: int, text: str) -> str:
     return f"{match.grid.table.header[column]} {text}".strip() if column >= 0 and text else text
 
 
-def _dated(text: str, monthly: bool) -> str:
+def _dated(text: str, precision: int) -> str:
     if date := re.match(r"(\d{4})-(0[1-9]|1[0-2])-(\d\d)(?:[ T]00:00:00)?$", text):
-        month = f"{MONTHS[int(date[2]) - 1]} {date[1]}"
-        return month if monthly and date[3] == "01" else f"{int(date[3])} {month}"
+        fields = [str(int(date[3])), MONTHS[int(date[2]) - 1], date[1]]
+        return " ".join(fields[-precision:] if precision != 2 or date[3] == "01" else fields)
     return text
 
 

@@ -19,7 +19,7 @@ _HOLDING = (0.1, 0.1, 0.22, 0.35)
 
 def answer_all(question: Question, matches: Sequence[Match]) -> tuple[list[Answer], bool]:
     """Also whether every figure, rank and comparison has its answer."""
-    numeric = [match for match in matches if match.grid.measures]
+    numeric = [match for match in matches if match.measures]
     answers = _figures(question, numeric)
     used = [span for answer in answers for span in (answer.span, *answer.used) if span]
     complete = all(any(map(figure.span.overlaps, used)) for figure in question.figures)
@@ -32,7 +32,7 @@ def answer_all(question: Question, matches: Sequence[Match]) -> tuple[list[Answe
         # A word that is in a label, as in "Lower Saxony" or "Increase in cash", claims nothing.
         if any(map(span.overlaps, used)) or any(_in_label(a, span) for a in answers):
             continue
-        if question.is_negated(span):
+        if question.is_negated(span) or question.is_universal(span):
             continue
         clause = question.clause(span)
         sized = [a for a in answers if a.span and clause.contains(a.span) and len(a.cells) == 2]
@@ -43,9 +43,9 @@ def answer_all(question: Question, matches: Sequence[Match]) -> tuple[list[Answe
         else:
             found = (pairs.direction(match, word, _known(match, answers)) for match in numeric)
             answers += _best(found, answers)
-    if not any(answer.fit >= 0.6 for answer in answers):
-        rows = sorted(filter(None, map(lookups.named_row, matches)), key=lambda a: -a.fit)
-        answers += [answer for answer in rows[:2] if answer.fit >= 0.5]
+    if not complete or not any(answer.fit >= 0.6 for answer in answers):
+        rows = sorted((a for m in numeric for a in lookups.named_rows(m)), key=lambda a: -a.fit)
+        answers += [answer for answer in rows[:3] if answer.fit >= max(0.5, rows[0].fit - 0.15)]
     return answers, complete
 
 
@@ -81,9 +81,10 @@ def _figures(question: Question, matches: Sequence[Match]) -> list[Answer]:
                     replace(answer, fit=answer.fit + 0.2 * beside * (1 - answer.fit))
                 )
             if figure not in plain or amounts.digits(figure) < 3:
-                options[figure] += _worked(match, figure, known)
+                options[figure] += _worked(match, figure, known or match.anchors)
     answers: list[Answer] = []
     for figure, found in options.items():
+        found = [answer for answer in found if _is_telling(answer, figure)]
         best = max(found, key=lambda answer: _merit(answer, figure), default=None)
         if best and _merit(best, figure) >= max(
             _LEAST_FIT + 0.05, named.get(figure, 0) + 0.2 * (figure in named)
@@ -111,6 +112,15 @@ def _worked(match: Match, figure: Number, known: Sequence[At]) -> Iterator[Answe
         yield from filter(None, [ranks.extreme_figure(match, word, figure)])
 
 
+def _is_telling(answer: Answer, figure: Number) -> bool:
+    """A cell of quite another size is about something else, whether it passes a bound or not."""
+    if answer.agrees and figure.hedge not in ("", "about", "nearly"):
+        if answer.kind == "cell" and answer.match.question.is_universal(figure.span):
+            return False
+        return answer.certain or answer.distance < 0.4
+    return answer.agrees or answer.distance < (1 if not answer.certain else 4)
+
+
 def _merit(answer: Answer, figure: Number) -> float:
     if not answer.agrees:
         # A calculation that the claim asks for outranks any one of its cells.
@@ -120,7 +130,8 @@ def _merit(answer: Answer, figure: Number) -> float:
 
 def _known(match: Match, answers: Sequence[Answer]) -> list[At]:
     """The cells that answer the claim's figures."""
-    return [a.cells[0] for a in answers if a.match is match and a.kind == "cell" and a.span]
+    found = [a.cells[0] for a in answers if a.match is match and a.kind == "cell" and a.span]
+    return found or match.anchors
 
 
 def _best(found: Iterator[Answer | None], answers: Sequence[Answer]) -> list[Answer]:

@@ -23,7 +23,12 @@ HEADINGS = -1  # In place of a column: the subheadings that rows stand under.
 _SUMMARY = re.compile(
     r"(?i:(?:grand |sub-? ?)?totals?|all|sum|overall|average|mean|world)(?:,? [a-z(][^A-Z]*)?"
 )
-_DATED = re.compile(r"(?:19|20)\d\d(?:[-/–]\d{1,4}){0,2}(?: \(\d+\))?|\d\d?[-/.]\d\d?[-/.]\d{4}")
+_DATED = re.compile(
+    r"(?:19|20)\d\d(?:[-/–]\d{1,4}){0,2}(?: \(\d+\)|\.0)?|\d\d?[-/.]\d\d?[-/.]\d{4}"
+)
+_IDENTIFIER = re.compile(
+    r"(?i)(?<![a-z])(?:id|fips|geoid|zip|code|sku|isbn)(?![a-z])|^(?:item|no|#)\W*$"
+)
 _SAMPLE = 200  # Rows, to tell a column of figures from one of names.
 
 
@@ -46,7 +51,8 @@ class Key:
     def of(cls, column: int, cells: Iterable[str]) -> "Key":
         seen: dict[str, int] = {}
         codes = np.fromiter((seen.setdefault(cell, len(seen)) for cell in cells), np.intp)
-        return cls(column, list(seen), codes)
+        # A data frame saves a year as 2017.0.
+        return cls(column, [t[:4] if t[4:] == ".0" else t for t in seen], codes)
 
     @cached_property
     def labels(self) -> list[Label]:
@@ -58,9 +64,12 @@ class Key:
         return timed * 2 > len(self.texts)
 
     @cached_property
-    def monthly(self) -> bool:
-        """Whether the first of a month stands for the month."""
-        return sum(name.period.day == 1 for name in self.labels) * 4 > len(self.texts)
+    def precision(self) -> int:
+        """How many of year, month and day tell its dates apart: 2 if all are a month's first."""
+        periods = {name.period for name in self.labels}
+        if len(periods) > 2 and len({period[1:] for period in periods}) == 1:
+            return 1
+        return 2 if sum(period.day == 1 for period in periods) * 4 > len(periods) else 3
 
     @cached_property
     def index(self) -> dict[str, list[int]]:
@@ -69,6 +78,12 @@ class Key:
             for term in name.terms:
                 found[term].append(code)
         return found
+
+    @cached_property
+    def is_proper(self) -> bool:
+        """Whether its texts are written as names are."""
+        sample = self.texts[:_SAMPLE]
+        return sum(map(str.istitle, sample)) > 0.8 * len(sample)
 
     def weight(self, term: str) -> float:
         """A word that many of its texts share, such as "County", does little to name one."""
@@ -100,9 +115,10 @@ class Grid:
             for meaning, levels in zip(meanings, table.columns, strict=True)
         ]
         self.heads = [label(" ".join(levels)) for levels in self.names]
-        self.caption = table.title or name
+        self.caption = table.title or re.sub(r"[-_]+", " ", name)
         self.title = label(self.caption)
         self.measures = [c for c in range(self.width) if self._holds_figures(c)]
+        self.identifiers = {c for c in self.measures if _IDENTIFIER.search(table.header[c])}
         self.values = np.full((self.height, self.width), np.nan, order="F")
         self.keys: list[Key] = []
         for c in range(self.width):
@@ -240,10 +256,10 @@ class Grid:
                 found[term[:4]].append(term)
         return found
 
-    def spellings(self, term: str, capital: bool) -> dict[str, float]:
-        """The table's terms that a claim's term may stand for, and how surely."""
-        found = dict.fromkeys(labels.synonyms(term) & self.vocabulary, 0.75)
-        if term in self.vocabulary:
+    def spellings(self, term: str, capital: bool, extra: frozenset[str]) -> dict[str, float]:
+        """The table's terms, with `extra`, that a claim's term may stand for, and how surely."""
+        found = {t: 0.75 for t in labels.synonyms(term) if t in self.vocabulary or t in extra}
+        if term in self.vocabulary or term in extra:
             return found | {term: 1.0}
         alike = self._by_start.get(term[:4], ())
         return found | {other: 0.85 for other in alike if labels.akin(term, other, capital)}

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -60,7 +60,9 @@ def holder(match: Match, figure: Number, focus: Focus) -> Answer | None:
             if not value or not amounts.agrees(figure, value):
                 continue
             # Nearly any cell is "more than 5".
-            if n and _distance(figure, value) > 0.15:
+            if n and amounts.distance(figure, value) > 0.15:
+                continue
+            if _is_chance(match, figure, focus, at):
                 continue
             answer = describe(match, at, focus)
             if counts_something_else(match, figure, at) and amounts.digits(figure) < 3:
@@ -76,12 +78,23 @@ def holder(match: Match, figure: Number, focus: Focus) -> Answer | None:
     return None
 
 
+def _is_chance(match: Match, figure: Number, focus: Focus, at: At) -> bool:
+    """Among many rows, some row that the claim does not name holds nearly any short figure."""
+    digits, height = amounts.digits(figure), match.grid.height
+    if not match.in_period(focus, at) and (digits < 3 or match.row_fit(at.row) < 0.5):
+        return True
+    unnamed = match.is_unnamed(at.row) and not match.grid.totals[at.row]
+    return unnamed and height > 100 and digits < math.log10(height) + 0.5
+
+
 def pointed_at(match: Match, figure: Number, focus: Focus, taken: Collection[At]) -> Answer | None:
     """The cell that ought to hold the figure, going by the claim's words."""
     change = match.question.is_change(figure)
     options = []
     for at in match.best(focus):
         if at in taken or (change and not CHANGE_LABEL.search(subject(match, at))):
+            continue
+        if not match.in_period(focus, at) or (match.grid.height > 100 and match.is_unnamed(at.row)):
             continue
         given = match.grid.numbers(at)
         for n, number in enumerate(given):
@@ -92,8 +105,8 @@ def pointed_at(match: Match, figure: Number, focus: Focus, taken: Collection[At]
                 readings = [number, *amounts.guesses(figure, number)][: 1 + bool(number.scale)]
             values = [value for r in readings if (value := amounts.comparable(figure, r))]
             if values:
-                value = min(values, key=lambda value: _distance(figure, value))
-                distance = min(_distance(figure, value), 3)
+                value = min(values, key=lambda value: amounts.distance(figure, value))
+                distance = min(amounts.distance(figure, value), 3)
                 merit = match.score(focus, at) - 0.2 * distance + 0.1 * (number.kind == figure.kind)
                 options.append((merit, at, number if value is values[0] else value, distance))
     if not options:
@@ -104,12 +117,14 @@ def pointed_at(match: Match, figure: Number, focus: Focus, taken: Collection[At]
     rivals = {other for _, other, _, far in options if other != at and far < distance + 0.7}
     tied = any(_ties(match, focus, at, other) for other in rivals)
     beaten = match.score(focus, match.best(focus)[0]) - match.score(focus, at) > 0.7 and not taken
-    fit = (
-        answer.fit * (0.75 if tied else 1) * (0.6 if beaten else 1) * (0.6 if distance > 1.3 else 1)
-    )
-    fit *= 0.55 if counts_something_else(match, figure, at) else 1
+    fit = answer.fit * (0.85 if tied else 1) * (0.6 if beaten else 1)
+    if counts_something_else(match, figure, at):
+        if figure.worded:
+            return None
+        fit *= 0.55
     certain = answer.certain and number in match.grid.numbers(at)[:1]
-    return checked(replace(answer, fit=fit, certain=certain), figure, number)
+    answer = checked(replace(answer, fit=fit, certain=certain), figure, number)
+    return replace(answer, fix=None) if tied else answer
 
 
 def settle(held: Answer | None, pointed: Answer | None, focus: Focus) -> Answer | None:
@@ -155,12 +170,23 @@ def is_plain(match: Match, at: At, focus: Focus) -> bool:
     return all(score - match.score(focus, other) > _MARGIN for other in others)
 
 
-def named_row(match: Match) -> Answer | None:
-    """The cells of the row that a claim names, under the headers that it names: words too."""
-    question, grid = match.question, match.grid
-    focus = question.focus(Span(0, len(question.text)))
-    if not (rows := match.best_rows(focus, 1)) or match.row_fit(row := rows[0]) < 0.5:
-        return None
+def named_rows(match: Match) -> Iterator[Answer]:
+    """The cells of the rows that a claim names, under the headers that it names: words too."""
+    focus = match.question.focus(Span(0, len(match.question.text)))
+    rows = match.best_rows(focus, 12)
+    key = match.grid.name_key
+    if key:  # One row for each name.
+        rows = list({key.text(row): row for row in reversed(rows)}.values())[::-1]
+    rows = [row for row in rows if not match.is_unnamed(row)]
+    fits = [match.row_fit(row) for row in rows]
+    for n, row in enumerate(rows[:3]):
+        dated = not key and match.grid.period(At(row, 0)).year in focus.years
+        if fits[n] >= (max(NAMED, fits[0] - 0.15) if n else 0.5) and (key or dated or not n):
+            yield from filter(None, [_row(match, focus, row)])
+
+
+def _row(match: Match, focus: Focus, row: int) -> Answer | None:
+    grid = match.grid
     keys = {key.column: key for key in grid.keys}
     names = row_names(match, row)
     cells = [
@@ -168,11 +194,13 @@ def named_row(match: Match) -> Answer | None:
         for c in range(min(grid.table.labels, grid.width - 1), grid.width)
         if (text := grid.text(At(row, c)))
         and text.count(" ") < 12  # Search does better on cells of prose.
+        and (c in match.measures or c in keys)
         and not (c in keys and (keys[c].dated or any(name.endswith(text) for name in names)))
     ]
     cells.sort(key=lambda at: -match.score(focus, at))
     said = [at for at in cells if match.cover(match.heads[at.column]) >= 0.5]
-    if not (cells := (said or cells)[: 3 if said or len(cells) <= 3 else 2]):
+    cells = said[:4] or cells[: 4 if len(cells) <= 4 else 3]
+    if not cells:
         return None
     parts = (f"{', '.join(column_names(match, at.column))} is {shown(match, at)}" for at in cells)
     sentence = f"For {', '.join(names)}, {listed(part.strip() for part in parts)}"
@@ -187,11 +215,13 @@ def likely_columns(answer: Answer) -> list[str]:
     match, (row, column) = answer.match, answer.cells[0]
     grid, head = match.grid, match.heads[column]
     coded = [c for c in grid.measures if match.names[c] != grid.names[c]]
-    found = not head.core - GENERIC or match.cover(head) >= (NAMED if column in coded else 0.3)
+    found = not head.core - GENERIC or match.column_fit(column) >= (
+        NAMED if column in coded else 0.3
+    )
     if found or len(grid.measures) < 2 or match.row_fit(row) < NAMED:
         return []
     focus = match.question.focus(Span(0, len(match.question.text)))
-    others = sorted(grid.measures, key=lambda c: (c != column, -match.score(focus, At(row, c))))
+    others = sorted(match.measures, key=lambda c: (c != column, -match.score(focus, At(row, c))))
     return [name for c in others[:4] if (name := grid.table.header[c])]
 
 
@@ -205,17 +235,10 @@ def counts_something_else(match: Match, figure: Number, at: At) -> bool:
     words = match.question.counted(figure)
     if words and figure.worded and (given.kind != "number" or given.value % 1):
         return True
-    unlike = _distance(figure, given) > 0.5 or figure.worded
+    unlike = amounts.distance(figure, given) > 0.5 or figure.worded
     return bool(words) and unlike and not any(match.strength(n, at) for n in words)
 
 
 def _ties(match: Match, focus: Focus, at: At, other: At) -> bool:
     close = match.score(focus, at) - match.score(focus, other) < 0.04
     return close and match.grid.text(at) != match.grid.text(other)
-
-
-def _distance(figure: Number, value: Number) -> float:
-    """In powers of ten."""
-    if not figure.value or not value.value:
-        return math.log10(1 + abs(figure.value + value.value)) * 1.3
-    return abs(math.log10(abs(value.value / figure.value)))

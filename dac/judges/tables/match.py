@@ -17,6 +17,7 @@ Scores = NDArray[np.float32]
 Places = NDArray[np.intp]
 _ROWS = 24  # How many of the best rows are looked at cell by cell.
 _SMALL = 30_000  # Cells. A larger table is searched for a figure only along its best lines.
+_LARGE = 1_000_000
 NAMED = 0.7  # The share of a label's words that a claim must say in order to name it.
 
 
@@ -27,10 +28,10 @@ class Match:
         self._spell_out_codes()
         extra = frozenset().union(*(head.terms for head in self.heads))
         self.spellings = [
-            grid.spellings(term, term in question.capitals) | ({term: 1.0} if term in extra else {})
-            for term, _ in question.words
+            grid.spellings(term, term in question.capitals, extra) for term, _ in question.words
         ]
         self._match_initials()
+        self._drop_chance_names()
         self.said = _merged(self.spellings[: question.own])
         # The text before a claim lends it a row only if the claim names none of its own.
         if any(self.spellings[question.own :]):
@@ -60,6 +61,27 @@ class Match:
                 0.4 * min(amounts.digits(f), 4) for f in precise if _near(f, self.grid.sizes).any()
             )
         return promise + 0.3 * bool(self.question.figures and self.grid.periods.any())
+
+    @cached_property
+    def measures(self) -> list[int]:
+        """The columns of figures, but for codes that the claim does not ask about."""
+        grid = self.grid
+        return [c for c in grid.measures if c not in grid.identifiers or self.cover(self.heads[c])]
+
+    @cached_property
+    def anchors(self) -> list[At]:
+        """The cells that the text before the claim gave, to which "that" may refer."""
+        found = []
+        for figure in self.question.earlier_figures if self.grid.values.size < _LARGE else []:
+            places = np.argwhere(_near(figure, self.grid.values))[:2000]
+            merit = np.zeros(len(places))
+            for key in self.grid.keys:
+                for term in key.index.keys() & self.question.lent:
+                    merit += np.isin(key.codes[places[:, 0]], key.index[term])
+            best = places[merit == merit.max(initial=0)]
+            if len(best) <= 2 and (merit.any() or amounts.digits(figure) > 2):
+                found += [At(int(row), int(column)) for row, column in best]
+        return found
 
     def cover(self, name: Label) -> float:
         """The share of a label's words that the claim says."""
@@ -105,7 +127,7 @@ class Match:
         """The filled cells that fit best, best first."""
         grid = self.grid
         if focus not in self._best:
-            columns = np.array(grid.measures, np.intp)
+            columns = np.array(self.measures, np.intp)
             rows = np.array(self.best_rows(focus, _ROWS))
             scores = self.scores(focus, rows[:, None], columns[None, :])
             scores[np.isnan(grid.values[np.ix_(rows, columns)])] = -np.inf
@@ -124,7 +146,7 @@ class Match:
 
     def best_columns(self, focus: Focus, count: int) -> list[int]:
         best = self.best(focus, 1)
-        columns = np.array(self.grid.measures if best else [], np.intp)
+        columns = np.array(self.measures if best else [], np.intp)
         scores = self.scores(focus, np.array([at.row for at in best], np.intp), columns)
         return [int(column) for column in columns[_top(scores, count)]]
 
@@ -169,7 +191,21 @@ class Match:
         found = max(
             self.cover(name) for name in (head, *levels) if name.core - GENERIC or name is head
         )
-        return max(found, 0.5 * (len(self.grid.measures) == 1))
+        return max(found, 0.5 * (len(self.grid.measures) == 1), NAMED * self._told_apart[column])
+
+    @cached_property
+    def _told_apart(self) -> list[float]:
+        """A claim names a long header by saying the words that set it apart from the others."""
+        heads = [self.heads[c].core for c in self.grid.measures]
+        common = GENERIC.union(frozenset.intersection(*heads) if heads else ())
+        said = [sum(self.said.get(term, 0) for term in head.core - common) for head in self.heads]
+        most = max([1, *(said[c] for c in self.grid.measures)])
+        return [min(share / most, 1) for share in said]
+
+    def is_unnamed(self, row: int) -> bool:
+        """Whether the claim says nothing of a row's own name."""
+        key = self.grid.name_key
+        return key is not None and bool(self.covers[key][key.codes[row]] < 0.3)
 
     def explained(self, focus: Focus, *cells: At) -> float:
         """The share of the claim's words that the labels of some cells and their caption hold."""
@@ -279,19 +315,36 @@ class Match:
     @cached_property
     def _row_bias(self) -> Scores:
         """Where the words do not decide, a claim is about the whole and not about some part."""
-        return np.asarray(0.12 * (self.grid.totals | self.grid.parents), np.float32)
+        bias = np.asarray(0.12 * (self.grid.totals | self.grid.parents), np.float32)
+        bias[[at.row for at in self.anchors]] += 0.15
+        return bias
 
     @cached_property
     def _column_bias(self) -> Scores:
         """Each word of a header that the claim does not say makes it less likely."""
         unsaid = [len(head.core - self.said.keys()) for head in self.heads]
-        return np.array([-0.02 * min(n, 5) for n in unsaid], np.float32)
+        bias = np.array([-0.02 * min(n, 5) for n in unsaid], np.float32)
+        bias[[at.column for at in self.anchors]] += 0.22
+        return bias
 
     def _spell_out_codes(self) -> None:
         for c, name in enumerate(self.grid.table.header):
             if not self.grid.meanings[c] and codes.is_coded(name):
                 self.names[c] = (codes.spell_out(name, self.question.spelled),)
                 self.heads[c] = label(self.names[c][0])
+
+    def _drop_chance_names(self) -> None:
+        """Among hundreds of names, "fell" does not stand for Falls County."""
+        key, capitals = self.grid.name_key, self.question.capitals
+        if not key or len(key.texts) < 200:
+            return
+        headed = frozenset().union(*(head.terms for head in self.heads))
+        said = _merged(self.spellings)
+        for (term, _), spellings in zip(self.question.words, self.spellings, strict=True):
+            for found in [t for t in spellings if t.isalpha() and t in key.index]:
+                whole = any(key.labels[code].core <= said.keys() for code in key.index[found][:50])
+                if term not in capitals and found not in headed and not whole and key.is_proper:
+                    del spellings[found]
 
     def _match_initials(self) -> None:
         """Let "body mass index" stand for a label's BMI."""

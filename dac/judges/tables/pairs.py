@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import islice
 
 import numpy as np
 
@@ -18,11 +19,10 @@ from dac.judges.tables.question import Focus
 from dac.text.figures import Number
 
 _SHARE = re.compile(r"\b(?:share|proportion|account\w+ for|ma[dk]es? up|represent\w+|margin)\b")
-
-
-_UNBOUNDED = re.compile(
-    r"(?i)\b(?:every|each|all|always|most|straight|in a row|since(?! .{0,12}\d{4}))\b"
+_TIME = re.compile(
+    r"(?i)\d|\b(?:years?|quarters?|months?|weeks?|decades?|period|before|earlier|ago|then|last)\b"
 )
+_UNBOUNDED = re.compile(r"(?i)\b(?:most|since(?! .{0,12}\d{4}))\b")
 
 
 def subjects(match: Match, focus: Focus, known: Sequence[At]) -> list[At]:
@@ -102,13 +102,12 @@ def direction(match: Match, word: re.Match[str], known: Sequence[At]) -> Answer 
     comparing = re.fullmatch(r"more|less|above|below|\w+er", word[0].lower())
     if comparing and not match.question.against(Span(span.start, clause.end)):
         return None
-    return next(
-        (
-            bears_out(pair, word)
-            for pair in _pairs(match, Span(clause.start, span.end), clause, known)
-        ),
-        None,
-    )
+    pairs = _pairs(match, Span(clause.start, span.end), clause, known)
+    first, *others = [bears_out(pair, word) for pair in islice(pairs, 4)] or [None]
+    # Where the words leave open which cells are meant, it matters only if they tell another story.
+    if first and any(a and a.agrees != first.agrees and a.fit > 0.8 * first.fit for a in others):
+        return replace(first, span=None, certain=False, fit=0.8 * first.fit)
+    return first
 
 
 def from_to(word: re.Match[str], answers: Sequence[Answer]) -> Answer | None:
@@ -122,6 +121,8 @@ def from_to(word: re.Match[str], answers: Sequence[Answer]) -> Answer | None:
     if len(ends) < 2 or ends["from"].match is not ends["to"].match:
         return None
     match, new, old = ends["to"].match, ends["to"].cells[0], ends["from"].cells[0]
+    if new.column != old.column and old not in in_time(match, new) and any(match.grid.period(new)):
+        return None
     gap = match.grid.numbers(new)[0].value - match.grid.numbers(old)[0].value
     fit = min(answer.fit for answer in ends.values())
     certain = all(answer.certain for answer in ends.values())
@@ -223,7 +224,7 @@ def _pairs(match: Match, lead: Span, clause: Span, known: Sequence[At]) -> Itera
         if against and (other := _other(match, at, question.focus(against))):
             pairs.append((at, other))
         else:
-            times = in_time(match, at)
+            times = in_time(match, at) if not against or _is_time(match, against) else []
             stated = [other for other in known if other in times] or _times(match, at, times)
             pairs += [(at, o) if grid.period(o) < grid.period(at) else (o, at) for o in stated[:2]]
             if against or not times:
@@ -234,12 +235,17 @@ def _pairs(match: Match, lead: Span, clause: Span, known: Sequence[At]) -> Itera
             first, second = grid.numbers(new)[:1], grid.numbers(old)[:1]
             if first and second and (first[0].kind == "percent") == (second[0].kind == "percent"):
                 fit = match.fit(focus, at) * (0.95 if (new, old) == pairs[0] and not n else 0.8)
-                # "Every year" is more than two cells can show, and "since the war" has no cell.
+                # "Most years" is more than two cells can show, and "since the war" has no cell.
                 fit *= 0.65 if _UNBOUNDED.search(question.text, *clause) else 1
                 alone = len(pairs) == 1 and _is_only_subject(match, focus, new, old)
                 used = (Span(against.start, against.start + 4),) if against else ()
                 sentence = _compared(match, new, old, first[0].value - second[0].value)
                 yield Answer(match, (new, old), sentence, fit, certain=alone, used=used)
+
+
+def _is_time(match: Match, against: Span) -> bool:
+    """Whether what something is compared with may be itself at another time."""
+    return bool(_TIME.search(against.of(match.question.text)))
 
 
 def _is_only_subject(match: Match, focus: Focus, new: At, old: At) -> bool:

@@ -55,6 +55,9 @@ _CHANGE_AFTER = re.compile(
     rf"(?: (?!of|and|or|in)[\w-]+){{0,2}} {MOVES.pattern}(?! from| (?:than )?[$€£]?\d)", re.I
 )
 _IDLE = re.compile(r"\b(?:(?:or|and) (?:more|less|\w+er|above|below)|(?:ma[dk]\w+|set|took) up)$")
+_UNIVERSAL = re.compile(
+    r"(?i)\b(?:every|each|(?<!in )(?<!of )all|always|never|throughout|straight|in a row|only \w+ \w*s)\b"
+)
 _SINCE = re.compile(r"\b(?:since|from|than(?: in)?|over|on|with|versus) (?:\w+ )?$")
 
 
@@ -97,6 +100,10 @@ class Question:
         self.own = len(self.words)  # The words after these come from the text before the claim.
         context = f"{statement.context} {self.cell.caption if self.cell else ''}"
         self.words += [Word(w.term, Span(-1, -1)) for w in labels.read(context[-400:])]
+        self.lent = {word.term for word in self.words[self.own :]}
+        self.earlier_figures = [
+            n for n in figures.numbers(statement.context) if n.kind != "year" and not n.worded
+        ][-3:] * (not self.cell)
         self.spelled = set(re.findall(r"[a-z]{3,}", f"{text} {context}".lower()))
         self.capitals = set(terms(" ".join(re.findall(r"\b[A-Z][a-z]+", f"{text} {context}"))))
         self.clauses = self._clauses()
@@ -176,6 +183,10 @@ class Question:
         ):
             return []
         return [n for n, word in enumerate(self.words) if Span(*noun.span()).contains(word.span)]
+
+    def is_universal(self, span: Span) -> bool:
+        """Whether its clause speaks of every row or every year, which one cell cannot show."""
+        return bool(_UNIVERSAL.search(self.text, *self.clause(span)))
 
     def is_negated(self, span: Span) -> bool:
         before = self.text[self.clause(span).start : span.start]

@@ -19,12 +19,14 @@ from dac.text import figures
 
 _AMONG = re.compile(r"\b(?:of|than|in) (?:any|all|the \d+)\b[^,;.]*|\b[Aa]mong\b[^,;.]*")
 _IN_TIME = re.compile(r"\b(?:record|since|ever|peak\w*|history|its|their|years|to date)\b")
+_OWN_GROUP = re.compile(
+    r"\b(?:in|of) (?:the|its|that|their) (?:state|region|province|sector|category|group|class|county)"
+)
 _VAGUE = re.compile(r"(?i)\b(?:one of|among|some of) (?:the|its|their|\w+['’]s) $")
 
 
 def rank(match: Match, word: re.Match[str], known: Sequence[At]) -> Answer | None:
-    question, grid = match.question, match.grid
-    span = Span(*word.span())
+    question, span = match.question, Span(*word.span())
     clause = question.clause(span)
     among = _AMONG.search(question.text, *clause)
     comma = question.text.find(",", span.end, clause.end)
@@ -33,18 +35,29 @@ def rank(match: Match, word: re.Match[str], known: Sequence[At]) -> Answer | Non
     near = [at for at in known if match.score(focus, at) > match.top(focus) - 0.45]
     if not (cells := near or match.best(focus, 1)):
         return None
-    at = max(cells, key=lambda at: match.score(focus, at))
     if question.is_negated(span) and not question.text[: span.start].lower().endswith("no "):
         return None
+    cells.sort(key=lambda at: -match.score(focus, at))
+    found = [a for at in cells[:3] if (a := _rank_of(match, word, focus, at, stated=bool(near)))]
+    return next((answer for answer in found if answer.agrees), found[0] if found else None)
+
+
+def _rank_of(
+    match: Match, word: re.Match[str], focus: Focus, at: At, *, stated: bool
+) -> Answer | None:
+    """`stated`: the claim gives the cell's figure."""
+    question, grid = match.question, match.grid
+    span = Span(*word.span())
+    clause = question.clause(span)
     moved = MOVES.match(question.text, span.end + 1)
     if moved and not CHANGE_LABEL.search(subject(match, at)):
         return None  # "The biggest rise" ranks changes, which the table does not list.
-    if not near and not _is_named(match, focus, at):
+    if not stated and not _is_named(match, focus, at):
         return extreme(match, word, focus, at.column)
     place = figures.numbers(word["nth"] or word["place"] or "")
     wanted = int(place[0].value) if place else 1
     low = bool(word["low"] or word["under"] or word["none"])
-    either = word["either"] or word["place"] or grid.values[at] < 0
+    either = word["either"] or grid.values[at] < 0
     vague = _VAGUE.search(question.text[: span.start]) or word[0].lower() == "top"
     answers = []
     for rivals, timed in _rivals(match, at, focus, clause):
@@ -65,11 +78,11 @@ def rank(match: Match, word: re.Match[str], known: Sequence[At]) -> Answer | Non
     sure = sure and answer.certain and is_plain(match, at, focus)
     sure = sure and bool(match.heads[at.column].core) and not _IN_TIME.search(question.text)
     fit = match.fit(focus, at) * (
-        0.95 if answer.agrees or match.column_fit(at.column) >= NAMED or near else 0.6
+        0.95 if answer.agrees or match.column_fit(at.column) >= NAMED or stated else 0.6
     )
     fix = (
         _rename(match, *answer.cells[:2])
-        if not answer.agrees and wanted == 1 and not near
+        if not answer.agrees and wanted == 1 and not stated
         else None
     )
     return replace(answer, span=span, fit=fit, certain=sure, fix=fix)
@@ -132,8 +145,12 @@ def _rivals(
         within = rows & key.like(at.row)
         if match.covers[key][key.codes[at.row]] >= NAMED and within.sum() > 1:
             rows = within
+    # "In the state" is the row's own, and a subheading divides a table into lists.
+    own = _OWN_GROUP.search(match.question.text, *clause)
     sets = [
-        rows & key.like(at.row) for key in classes[:1] if key.column < 0 and not grid.parents.any()
+        rows & key.like(at.row)
+        for key in classes[:2]
+        if own or (key.column < 0 and not grid.parents.any())
     ]
     found = [
         chosen
@@ -145,7 +162,7 @@ def _rivals(
     if not found and not timed and len(times) > 1:
         yield times, True
     # Groups may also run across the top.
-    if match.heads[at.column].core - GENERIC and len(match.names[at.column]) >= 1:
+    if match.heads[at.column].core - GENERIC and match.column_fit(at.column) >= NAMED:
         own = match.names[at.column]
         across = [
             At(at.row, c)
