@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from os.path import commonprefix
+from itertools import takewhile
 from string import ascii_uppercase
 from typing import Literal
 
@@ -151,7 +151,7 @@ def _joined(rows: list[str], columns: list[str]) -> str:
 def _divided(first: str, second: str) -> list[list[str]]:
     """Two headers, with the words that both start with as a level of their own."""
     ours, theirs = first.split(), second.split()
-    n = len(commonprefix([ours, theirs]))
+    n = len(list(takewhile(bool, map(str.__eq__, ours, theirs))))
     if not 0 < n < min(len(ours), len(theirs)):
         return [[first], [second]]
     return [[" ".join(words[:n]).rstrip(","), " ".join(words[n:])] for words in (ours, theirs)]

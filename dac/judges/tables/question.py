@@ -56,7 +56,8 @@ _CHANGE_AFTER = re.compile(
 )
 _IDLE = re.compile(r"\b(?:(?:or|and) (?:more|less|\w+er|above|below)|(?:ma[dk]\w+|set|took) up)$")
 _UNIVERSAL = re.compile(
-    r"(?i)\b(?:every|each|(?<!in )(?<!of )all|always|never|throughout|straight|in a row|only \w+ \w*s)\b"
+    r"(?i)\b(?:every|each|(?<!in )(?<!of )all|always|never|throughout|straight|in a row"
+    r"|only \w+ \w*s)\b"
 )
 _SINCE = re.compile(r"\b(?:since|from|than(?: in)?|over|on|with|versus) (?:\w+ )?$")
 

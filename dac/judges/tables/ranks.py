@@ -20,7 +20,8 @@ from dac.text import figures
 _AMONG = re.compile(r"\b(?:of|than|in) (?:any|all|the \d+)\b[^,;.]*|\b[Aa]mong\b[^,;.]*")
 _IN_TIME = re.compile(r"\b(?:record|since|ever|peak\w*|history|its|their|years|to date)\b")
 _OWN_GROUP = re.compile(
-    r"\b(?:in|of) (?:the|its|that|their) (?:state|region|province|sector|category|group|class|county)"
+    r"\b(?:in|of) (?:the|its|that|their) "
+    r"(?:state|region|province|sector|category|group|class|county)"
 )
 _VAGUE = re.compile(r"(?i)\b(?:one of|among|some of) (?:the|its|their|\w+['’]s) $")
 
