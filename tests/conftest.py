@@ -29,6 +29,7 @@ def cache_dir(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("DAC_CACHE_DIR", str(folder))
     monkeypatch.setenv("DAC_CONFIG", str(folder / "config.toml"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder / "state"))
     return folder
 
 

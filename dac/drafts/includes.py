@@ -2,15 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from dac.drafts.draft import Draft, read_draft
 from dac.errors import DacError
-from dac.findings import Problem
+from dac.findings import Problem, Span
 from dac.project import Project, real
 from dac.text.files import DRAFT_LIMIT, read_text, refuse_past
 from dac.text.prose import Link
@@ -18,8 +19,23 @@ from dac.text.prose import Link
 _MAIN = re.compile(r"^[ \t]*\\documentclass(?!\[[^\]\n]{0,200}\]\{subfiles\})", re.M)
 
 
-def read_part(path: Path) -> Draft:
-    return _parsed(path, read_text(path, DRAFT_LIMIT), ())
+class Parts(NamedTuple):
+    files: list[Draft]  # The main file and every file that it takes in, in reading order.
+    problems: list[Problem]
+    entries: dict[Path, Span]  # For each part, the command in the main file that leads to it.
+
+
+class Reader:
+    """Reads a file from an editor's buffer if it has one, and notes all that it has read."""
+
+    def __init__(self, buffers: Mapping[Path, str]) -> None:
+        self._buffers = buffers
+        self.texts: dict[Path, str] = {}
+
+    def __call__(self, path: Path) -> Draft:
+        text = self._buffers[path] if path in self._buffers else read_text(path, DRAFT_LIMIT)
+        self.texts[path] = text
+        return _parsed(path, text, ())
 
 
 @lru_cache(maxsize=128)  # An edit changes one file; the others need not be parsed again.
@@ -27,11 +43,9 @@ def _parsed(path: Path, text: str, macros: tuple[tuple[str, str], ...]) -> Draft
     return read_draft(path, text, dict(macros))
 
 
-def with_parts(
-    main: Draft, project: Project, unsaved: Draft | None = None
-) -> tuple[list[Draft], list[Problem]]:
-    """`main` and every file that it takes in, in reading order."""
+def with_parts(main: Draft, project: Project, read: Reader) -> Parts:
     files, problems, size = {main.path: main}, [], len(main.text)
+    entries: dict[Path, Span] = {}
     waiting = [(main, link) for link in reversed(main.markup.includes)]
     while waiting:
         parent, link = waiting.pop()
@@ -40,13 +54,13 @@ def with_parts(
             continue  # A figure or a listing, such as plot.pgf.
         try:
             if (path := project.confine(path)) not in files:
-                files[path] = unsaved if unsaved and unsaved.path == path else read_part(path)
+                files[path], entries[path] = read(path), entries.get(parent.path, link.span)
                 waiting += [(files[path], part) for part in reversed(files[path].markup.includes)]
                 size += len(files[path].text)
         except DacError as error:
             problems.append(Problem(error.code, str(error), path, link=(parent.path, link.span)))
         refuse_past(DRAFT_LIMIT, size, f"{main.path.name}, with its parts,")
-    return _sharing_definitions(list(files.values()), project), problems
+    return Parts(_sharing_definitions(list(files.values()), project, read), problems, entries)
 
 
 def _place(link: Link, main: Draft, parent: Draft) -> Path:
@@ -55,12 +69,12 @@ def _place(link: Link, main: Draft, parent: Draft) -> Path:
     return next(filter(os.path.lexists, places), places[0])
 
 
-def _sharing_definitions(files: list[Draft], project: Project) -> list[Draft]:
+def _sharing_definitions(files: list[Draft], project: Project, read: Reader) -> list[Draft]:
     """A figure is often a macro, defined in one file and printed in another."""
     main, macros, bibliographies = files[0], dict[str, str](), []
     for link in main.markup.preambles:
         with suppress(DacError):  # It may well be one of TeX's own files.
-            preamble = read_part(project.confine(_place(link, main, main))).markup
+            preamble = read(project.confine(_place(link, main, main))).markup
             macros |= preamble.macros
             bibliographies += [replace(named, span=link.span) for named in preamble.bibliographies]
     for file in files:

@@ -8,8 +8,7 @@ from dac.errors import DacError
 from dac.evidence import folders
 from dac.findings import Problem
 from dac.project import find_project, real
-from dac.text.formats import TEXT_FORMATS
-from dac.verify.plan import Plan, Request, survey
+from dac.verify.plan import Request, cites_documents, survey
 
 
 def drafts_in(request: Request) -> tuple[list[Request], list[Problem]]:
@@ -41,7 +40,7 @@ def drafts_in(request: Request) -> tuple[list[Request], list[Problem]]:
             continue
         if files[0].path != place or plan.project.excludes(place):
             continue
-        if _cites_documents(plan):
+        if cites_documents(plan.evidence, files):
             citing.add(place)
         has_evidence = plan.evidence.linked or plan.evidence.sources or plan.problems
         if request.arithmetic_only or place in citing or (plan.opted_in and has_evidence):
@@ -57,9 +56,3 @@ def drafts_in(request: Request) -> tuple[list[Request], list[Problem]]:
         [candidate for place, candidate in found.items() if place not in taken],
         [problem for place, problem in passed.items() if place not in taken],
     )
-
-
-def _cites_documents(plan: Plan) -> bool:
-    """A README that links to other pages of Markdown cites nothing."""
-    cited = (p for paths in plan.evidence.cited.values() if isinstance(paths, tuple) for p in paths)
-    return any(TEXT_FORMATS.get(path.suffix.lower()) != "markdown" for path in cited)

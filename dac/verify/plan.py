@@ -1,19 +1,21 @@
 """Everything that a check needs to know before any source is read."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from dac.drafts.claims import Claim
 from dac.drafts.draft import Draft, read_draft
-from dac.drafts.includes import possible_mains, read_part, with_parts
+from dac.drafts.includes import Parts, Reader, possible_mains, with_parts
 from dac.errors import DacError
 from dac.evidence.library import Stamp, stamp
 from dac.evidence.links import Evidence, gather
-from dac.findings import Problem, Skipped
+from dac.findings import Problem, Skipped, Span
 from dac.project import Project, find_project, real
 from dac.settings import Settings
+from dac.text.formats import TEXT_FORMATS
 
 _GAPS = {"excluded": "cited source is excluded", "no-file": "citation has no file"}
 
@@ -23,13 +25,15 @@ class Request:
     """What to check. Only `path` is needed."""
 
     path: Path
-    text: str | None = None  # An editor's buffer. Then only this one file is checked.
+    text: str | None = None  # In place of the file. Its parts are checked only with `buffers`.
     evidence: Sequence[Path] = ()
     flags: Settings | None = None
     editor: Mapping[str, Any] | None = None
     named: bool = True  # Whether the user asked for this very file, which makes it a draft.
     arithmetic_only: bool = False
     top: Path | None = None  # Nothing outside this folder is read.
+    buffers: Mapping[Path, str] | None = None  # The other files that an editor has open.
+    main: Path | None = None  # A file known to take this one in, wherever it lies.
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,9 @@ class Plan:
     skipped: tuple[Skipped, ...] = ()
     problems: tuple[Problem, ...] = ()
     opted_in: bool = False
+    part_of: Path | None = None  # The main file, if this is another one.
+    inputs: Mapping[Path, str] = field(default_factory=dict)  # The draft's other files, as read.
+    entries: Mapping[Path, Span] = field(default_factory=dict)  # Where each part is taken in.
 
     def file(self, path: Path) -> Draft:
         return next(file for file in self.files if file.path == path)
@@ -52,26 +59,22 @@ def survey(request: Request, typed: bool = False) -> tuple[Plan, list[Draft]]:
     citations are followed too."""
     path = real(request.path)
     draft = read_draft(path, request.text)
-    project = _project(path.parent, request)
-    files, problems = [draft], list[Problem]()
-    for main in possible_mains(draft, request.top):
-        try:
-            home = _project(real(main).parent, request)
-            home.confine(path)
-            parts = with_parts(read_part(home.confine(main)), home, draft)[0]
-        except DacError:
-            continue
-        if checked := [part for part in parts if part.path == path]:
-            project, files = home, parts
-            break
-    else:
-        files, problems = with_parts(draft, project)
-        checked = files if request.text is None else files[:1]
+    project, (files, problems, entries), texts = _whole(draft, request)
+    part_of = None if files[0].path == path else files[0].path
+    checked = files
+    if part_of or (request.text is not None and request.buffers is None):
+        checked, entries = [file for file in files if file.path == path], {}
+    if part_of:
+        problems = [problem for problem in problems if problem.link and problem.link[0] == path]
     evidence = Evidence()
     if not request.arithmetic_only:
         evidence = gather(files, project, request.evidence, typed)
     opted_in = not request.arithmetic_only and (
-        request.named or evidence.linked or project.configured or _tries_to_link(draft)
+        request.named
+        or evidence.linked
+        or project.configured
+        or cites_documents(evidence, files)
+        or _tries_to_link(draft)
     )
     if opted_in:
         problems += [problem for file in checked for problem in file.problems]
@@ -79,7 +82,46 @@ def survey(request: Request, typed: bool = False) -> tuple[Plan, list[Draft]]:
     elif not request.named:
         problems = []
     plan = Plan(path, project, tuple(checked), evidence, (), (), tuple(problems), opted_in)
-    return plan, files
+    inputs = {other: text for other, text in texts.items() if other != path}
+    return replace(plan, part_of=part_of, inputs=inputs, entries=entries), files
+
+
+def _whole(draft: Draft, request: Request) -> tuple[Project, Parts, dict[Path, str]]:
+    """The document that a file is a part of, or else the main file of, and the texts behind it."""
+    buffers = {**(request.buffers or {}), draft.path: draft.text}
+    project = _project(draft.path.parent, request)
+    for main in chain(possible_mains(draft, request.top), filter(None, [request.main])):
+        read = Reader(buffers)
+        try:
+            home = _project(real(main).parent, request)
+            home.confine(draft.path)
+            parts = with_parts(read(home.confine(main)), home, read)
+        except DacError:
+            continue
+        if any(part.path == draft.path for part in parts.files):
+            return home, parts, read.texts
+    read = Reader(buffers)
+    return project, with_parts(draft, project, read), read.texts
+
+
+def cites_documents(evidence: Evidence, files: Sequence[Draft]) -> bool:
+    """Whether the links are citations. A page that just links to other pages cites nothing."""
+    texts = {file.path: file.text for file in files}
+    for (file, link), found in evidence.cited.items():
+        if isinstance(found, Problem):  # A source that has gone must not end the checking.
+            paths = [] if found.severity == "warning" or _is_web_page(found.path) else [found.path]
+        elif link.kind in ("key", "author") or link.span.of(texts[file]).startswith(("[^", "^[")):
+            return True
+        else:
+            paths = list(found)
+        if any(TEXT_FORMATS.get(path.suffix.lower()) != "markdown" for path in paths):
+            return True
+    return False
+
+
+def _is_web_page(path: Path) -> bool:
+    """The pages of a site often link to what will be built from one another."""
+    return path.suffix.lower() in (".html", ".htm")
 
 
 def _tries_to_link(draft: Draft) -> bool:

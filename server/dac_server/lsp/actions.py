@@ -6,7 +6,7 @@ from lsprotocol import types
 from lsprotocol.types import CodeAction, CodeActionKind
 
 from dac.findings import Fix, Span, Verdict
-from dac_server.lsp import arithmetic, decisions, diagnostics, fetching
+from dac_server.lsp import arithmetic, decisions, diagnostics, fetching, remedies
 from dac_server.lsp.document import Document, Placed
 from dac_server.lsp.edits import by_command, workspace_edit
 from dac_server.lsp.server import Server
@@ -26,6 +26,7 @@ async def _actions(ls: Server, params: types.CodeActionParams) -> list[CodeActio
     here = list(document.touching(span))
     found = [
         *(action for placed in here for action in _fixes(ls, document, placed, span)),
+        *remedies.actions(ls, document, span),
         *decisions.actions(document, span),
         *fetching.actions(ls, document, span),
         *_for_the_draft(document, here),
@@ -69,9 +70,13 @@ def _fixes(server: Server, document: Document, placed: Placed, at: Span) -> Iter
 def _for_the_draft(document: Document, here: list[Placed]) -> Iterator[CodeAction]:
     """Each is a quick fix where it may help with this sentence, and otherwise kept out of sight."""
     verdicts = {placed.finding.verdict for placed in here}
+    unasked = document.plan and document.plan.evidence.sources and not document.plan.opted_in
+    check = (
+        "Check this draft against the pages that it links" if unasked else "Check this draft again"
+    )
     for title, command, helps in (
         ("Link evidence to this draft…", "dac.linkEvidence", Verdict.UNSUPPORTED),
-        ("Check this draft again", "dac.check", Verdict.UNCHECKED),
+        (check, "dac.check", Verdict.UNCHECKED),
     ):
         kind = CodeActionKind.QuickFix if helps in verdicts else CodeActionKind.Source
         yield by_command(title, kind, command, document.uri)

@@ -34,7 +34,7 @@ def register(server: Server) -> None:
 
 
 def actions(document: Document, at: Span) -> Iterator[CodeAction]:
-    if not document.has_file or not (sentence := _sentence(document, at)):
+    if not document.file or not (sentence := _sentence(document, at)):
         return
     findings = [p.finding for p in document.touching(sentence) if p.span.overlaps(sentence)]
     reviewed: list[Reviewed] = [*findings, *filter(None, [document.unjudged.get(sentence)])]
@@ -57,7 +57,10 @@ def _sentence(document: Document, at: Span) -> Span | None:
     spans = [placed.span for placed in document.touching(at)] or list(document.unjudged)
     snapshot = document.snapshot
     if snapshot and snapshot.plan and snapshot.request.text == document.text.string:
-        spans += [item.span for item in snapshot.plan.skipped]
+        plan = snapshot.plan
+        # A claim with no finding is one that the judge found to state nothing.
+        sentences = (*plan.skipped, *(plan.claims if document.state == "done" else ()))
+        spans += [item.span for item in sentences if item.path == plan.path]
     return next((s for s in spans if s.start <= at.end and at.start <= s.end), None)
 
 
@@ -95,7 +98,7 @@ async def _review(server: Server, document: Document) -> tuple["Review", str]:
     from dac.review import default_reviewer
     from dac_server.lsp.snapshot import planned
 
-    if not document.has_file:
+    if not document.file:
         raise DacError("Decisions are kept beside the draft's file. Save the draft first.")
     plan = await asyncio.to_thread(planned, server.request(document), claims=True)
     settings = plan.project.settings

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
-from lsprotocol.types import Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity
+from lsprotocol.types import Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location
 
 from dac.findings import Finding, Span, Verdict
 from dac_server.lsp.document import Document, Placed
 from dac_server.lsp.wording import describe, excerpt
+
+_MOST_RELATED = 10
 
 
 def of_document(document: Document) -> list[Diagnostic]:
@@ -27,6 +29,22 @@ def of_document(document: Document) -> list[Diagnostic]:
             message = describe(item.decision)
             found.append(Diagnostic(range, message, severity, "confirmed", source="dac"))
     return found
+
+
+def of_part(main: Document, part: Document, theirs: list[Diagnostic]) -> Iterator[Diagnostic]:
+    """A mark where the main file takes in a part that has errors or warnings."""
+    serious = [d for d in theirs if d.severity and d.severity <= DiagnosticSeverity.Warning]
+    if not serious or not part.entry:
+        return
+    errors = sum(d.severity == DiagnosticSeverity.Error for d in serious)
+    counts = {"error": errors, "warning": len(serious) - errors}
+    told = " and ".join(f"{n} {kind}{'s' * (n > 1)}" for kind, n in counts.items() if n)
+    mark = _warning(main, part.entry, "in-part", f"{part.path.name} has {told}.")
+    mark.related_information = [
+        DiagnosticRelatedInformation(Location(part.uri, d.range), d.message)
+        for d in serious[:_MOST_RELATED]
+    ]
+    yield mark
 
 
 def of_finding(document: Document, placed: Placed) -> Iterator[Diagnostic]:

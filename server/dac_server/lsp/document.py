@@ -1,4 +1,4 @@
-"""An open document, and what is known about its present text."""
+"""An open document or a part of one, and what is known about its present text."""
 
 import asyncio
 from collections.abc import Iterator, Mapping
@@ -14,6 +14,7 @@ from dac_server.lsp.positions import Text
 
 if TYPE_CHECKING:
     from dac.settings import Settings
+    from dac.verify.plan import Plan
     from dac_server.lsp.snapshot import Snapshot
 
 Cause = Literal["type", "save", "demand"]  # Of a check, from the weakest to the strongest.
@@ -24,6 +25,7 @@ class Placed(NamedTuple):
 
     finding: Finding
     locations: Mapping[Passage, Location]
+    wording: object  # What its claim said, with macros expanded.
     shift: int = 0
 
     @property
@@ -38,12 +40,15 @@ class Placed(NamedTuple):
 class Document:
     uri: str
     path: Path  # For a buffer with no file, the one that it is checked as.
-    has_file: bool
-    version: int
+    file: Path | None  # Its real path.
+    version: int | None  # None for a main file's own copy of a part.
     text: Text
     editor: Mapping[str, Any] | None = None  # The client's settings, once it has given them.
     snapshot: "Snapshot | None" = None  # What the latest check set out from.
     judged: object = None  # The version and the files of the last check that ran to its end.
+    named: bool = False  # Whether the user has asked for it to be checked against what it links.
+    parts: dict[Path, "Document"] = field(default_factory=dict)
+    entry: Span | None = None  # For a part: where its main file takes it in.
     findings: dict[tuple[Span, str], Placed] = field(default_factory=dict)
     unjudged: dict[Span, Unjudged] = field(default_factory=dict)  # No finding, but a decision.
     problems: dict[Problem, Span | None] = field(default_factory=dict)  # Each with its link.
@@ -57,11 +62,18 @@ class Document:
     published: tuple[int | None, list[Diagnostic]] = (None, [])
 
     @property
-    def settings(self) -> "Settings | None":
-        plan = self.snapshot and self.snapshot.plan
-        return plan.project.settings if plan else None
+    def plan(self) -> "Plan | None":
+        return self.snapshot.plan if self.snapshot else None
 
-    def edit(self, text: Text, version: int) -> None:
+    @property
+    def settings(self) -> "Settings | None":
+        return self.plan.project.settings if self.plan else None
+
+    @property
+    def files(self) -> list["Document"]:
+        return [self, *self.parts.values()]
+
+    def edit(self, text: Text, version: int | None) -> None:
         """Keep what the edit left alone, at its new place, and drop the rest."""
         change = Change(self.text.string, text.string)
         self.text, self.version, self.edited_at = text, version, change.start
@@ -77,6 +89,8 @@ class Document:
             for problem, link in self.problems.items()
             if link is None or change.follow(link)
         }
+        for part in self.parts.values():
+            part.entry = part.entry and change.follow(part.entry)
 
     def add(self, placed: Placed) -> None:
         self.findings[placed.span, placed.finding.kind] = placed

@@ -29,8 +29,8 @@ def register(server: Server) -> None:
 
 def actions(server: Server, document: Document, at: Span) -> Iterator[types.CodeAction]:
     """A quick fix in a sentence that cites an address with no copy, and otherwise out of sight."""
-    plan = document.snapshot.plan if document.snapshot else None
-    if server.root or not plan or not document.has_file:
+    plan = document.plan
+    if server.root or not plan or not document.file:
         return
     if not (online := {key for key, work in plan.evidence.works.items() if work.addresses}):
         return
@@ -51,7 +51,7 @@ async def _fetch(server: Server, uri: str) -> None:
         raise DacError(
             "Pages cannot be fetched from a browser editor. Run `dac fetch` on the draft."
         )
-    if not document.has_file:
+    if not document.file:
         raise DacError("Fetched pages are kept beside the draft's file. Save the draft first.")
     module = await asyncio.to_thread(import_module, "dac.fetch.fetcher")
     fetcher: Fetcher = await asyncio.to_thread(module.Fetcher, server.request(document))
@@ -59,7 +59,7 @@ async def _fetch(server: Server, uri: str) -> None:
         raise DacError("This draft cites no web address, DOI or arXiv id.")
     listed = [address[:100] for choices in fetcher.wanted for address in choices]
     more = f" and {len(listed) - _LISTED} more" if len(listed) > _LISTED else ""
-    question = f"Fetch {', '.join(listed[:_LISTED])}{more}?".replace("](", "] (")
+    question = f"Fetch {', '.join(listed[:_LISTED])}{more}?"
     if await server.ask(question, ["Fetch", "Cancel"]) != "Fetch":
         return
     results = await _with_progress(server, fetcher)

@@ -9,7 +9,7 @@ from dac.errors import DacError
 from dac.findings import Fix, Span
 from dac.text.lines import line_end
 from dac.text.plain import front_matter
-from dac_server.lsp import edits
+from dac_server.lsp import edits, outside
 from dac_server.lsp.completion import entries
 from dac_server.lsp.server import Server
 
@@ -20,11 +20,9 @@ def register(server: Server) -> None:
     server.offer("dac.linkEvidence", _link)
 
 
-async def _link(server: Server, uri: str, *given: str) -> dict[str, list[str]] | None:
+async def _link(server: Server, uri: str, *given: str) -> dict[str, list[str] | str] | None:
     """With no paths, the user chooses. If any lies outside the project, none is linked."""
-    from dac_server.lsp.snapshot import planned
-
-    plan = await asyncio.to_thread(planned, server.request(server.document(uri)))
+    plan = await server.survey(uri)
     folder = plan.path.parent
     if not given:
         names = await asyncio.to_thread(entries, plan, folder)
@@ -33,21 +31,27 @@ async def _link(server: Server, uri: str, *given: str) -> dict[str, list[str]] |
         if not (choice := await server.ask("Link as evidence:", names[:_MOST_CHOICES])):
             return None
         given = (choice,)
-    paths, outside = [], []
+    paths, beyond = [], []
     for name in given:
         try:
             paths.append(plan.project.confine(folder / name))
         except DacError:
-            outside.append(name)
-    if outside:
-        return {"outside": outside}
+            beyond.append(name)
+    far = [folder / name for name in beyond]
+    if not server.root:  # Nothing outside it is read.
+        await outside.refuse_unreadable(server, plan, far)
+    if beyond:
+        wider = outside.workspace_for(server, plan, far)
+        return {"outside": beyond, **({"workspace": str(wider)} if wider else {})}
     if plan.path in paths:
         raise DacError(f"{plan.path.name} is the draft itself. Link its sources instead.")
+    await outside.refuse_unreadable(server, plan, paths)
     document = server.document(uri)
     new = [p for p in dict.fromkeys(paths) if p not in plan.evidence.named.values()]
     if names := [Path(os.path.relpath(path, folder)).as_posix() for path in new]:
         write = _comments if document.path.suffix.lower() == ".tex" else _front_matter
         await edits.apply(server, document, write(document.text.string, names))
+    await outside.retire_copies(server, plan, paths)
     return None
 
 

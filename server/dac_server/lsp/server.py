@@ -23,9 +23,14 @@ from dac_server.lsp.positions import Text
 from dac_server.lsp.views import Views
 
 if TYPE_CHECKING:
-    from dac.verify.plan import Request
+    from dac.verify.plan import Plan, Request
 
 log = logging.getLogger("dac")
+
+
+def _inert(message: str) -> str:
+    """VS Code makes a link, which may run a command, of anything like [this](command:that)."""
+    return message.replace("](", "] (")
 
 
 class _Protocol(LanguageServerProtocol):
@@ -117,13 +122,12 @@ class Server(LanguageServer):
         self.command(name)(run)
 
     def show(self, kind: types.MessageType, message: str) -> None:
-        # VS Code makes a link, which may run a command, of anything like [this](command:that).
-        self.window_show_message(types.ShowMessageParams(kind, message.replace("](", "] (")))
+        self.window_show_message(types.ShowMessageParams(kind, _inert(message)))
 
     async def ask(self, question: str, choices: list[str]) -> str:
         """The user's choice, or nothing."""
         items = [types.MessageActionItem(choice) for choice in choices]
-        params = types.ShowMessageRequestParams(types.MessageType.Info, question, items)
+        params = types.ShowMessageRequestParams(types.MessageType.Info, _inert(question), items)
         chosen = await self.window_show_message_request_async(params)
         return chosen.title if chosen else ""
 
@@ -142,7 +146,39 @@ class Server(LanguageServer):
         from dac.verify.plan import Request
 
         text, editor = document.text.string, document.editor
-        return Request(document.path, text=text, editor=editor, named=False, top=self.root)
+        # Only a LaTeX draft has several files.
+        opened = self.open_files() if document.path.suffix.lower() == ".tex" else {}
+        return Request(
+            document.path,
+            text=text,
+            editor=editor,
+            named=document.named,
+            top=self.root,
+            buffers={path: other.text.string for path, other in opened.items()},
+            main=self.main_of(document),
+        )
+
+    def open_files(self) -> dict[Path, Document]:
+        return {document.file: document for document in self.documents.values() if document.file}
+
+    def main_of(self, document: Document) -> Path | None:
+        """The open file that takes this one in."""
+        mains = self.open_files().items()
+        return next((path for path, main in mains if document.file in main.parts), None)
+
+    def own_file(self, uri: str) -> Path:
+        """For a command that copies or moves files beside the draft."""
+        if self.root:
+            raise DacError("A browser editor cannot copy or move files. Do it by hand.")
+        if not (file := self.document(uri).file):
+            raise DacError("Save the draft first, in the folder where it belongs.")
+        return file
+
+    async def survey(self, uri: str) -> "Plan":
+        """For the present text, which the latest snapshot may not have."""
+        from dac_server.lsp.snapshot import planned
+
+        return await asyncio.to_thread(planned, self.request(self.document(uri)))
 
     def _hear(self, activity: Activity) -> None:
         self.activity = activity

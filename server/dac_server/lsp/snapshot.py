@@ -12,6 +12,7 @@ from dac.findings import Problem, Span
 from dac.project import real
 from dac.review import log_path
 from dac.verify.plan import Plan, Request, fingerprint, prepare, survey
+from dac_server.lsp import memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,24 +23,29 @@ class Snapshot:
     disk: object  # Differs from a later one if any file that matters has changed.
     stamps: Mapping[Path, Stamp] = field(default_factory=dict)
     links: Mapping[Span, Path] = field(default_factory=dict)  # Those that lead somewhere.
+    missed: tuple[Problem, ...] = ()  # Those of the problems that no report has.
 
-    def link_of(self, problem: Problem) -> Span | None:
-        """The link that led to a problem, if it stands in this document."""
+    def link_of(self, problem: Problem) -> tuple[Path, Span] | None:
+        """The link that led to a problem, if it stands in a file that is checked."""
+        if not self.plan:
+            return None
         if problem.link:
-            return problem.link[1] if self.plan and problem.link[0] == self.plan.path else None
-        return next(
-            (s for s, path in self.links.items() if problem.path.is_relative_to(path)), None
-        )
+            return problem.link if problem.link[0] in (f.path for f in self.plan.files) else None
+        spans = (span for span, path in self.links.items() if problem.path.is_relative_to(path))
+        return next(((self.plan.path, span) for span in spans), None)
 
 
-def take(request: Request, claims: bool = False) -> Snapshot:
+def take(request: Request, claims: bool = False, saved: bool = False) -> Snapshot:
+    """If the draft is `saved`, its evidence is compared with what it had before."""
     try:
         plan = planned(request, claims)
     except DacError as error:
         return Snapshot(request, None, (Problem(error.code, str(error), request.path),), str(error))
     stamps = {path: stamp(path) for path in plan.evidence.sources}
-    disk = fingerprint(plan), stamp(log_path(plan.path))
-    return Snapshot(request, plan, plan.problems, disk, stamps, _links(plan))
+    missed = memory.compare(plan) if saved and not request.top else ()
+    logs = [stamp(log_path(file.path)) for file in plan.files]
+    disk = fingerprint(plan), logs, plan.inputs, missed
+    return Snapshot(request, plan, (*plan.problems, *missed), disk, stamps, _links(plan), missed)
 
 
 def planned(request: Request, claims: bool = False) -> Plan:
@@ -50,7 +56,7 @@ def planned(request: Request, claims: bool = False) -> Plan:
     ):
         raise DacError(
             f"{request.path.name} is hidden or outside the folder that is served, so it is not "
-            "checked. Open a draft under the server's --root.",
+            "checked. Open a draft that lies in that folder.",
             "outside-project",
         )
     plan = prepare(request) if claims else survey(request)[0]

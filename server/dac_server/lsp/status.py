@@ -5,6 +5,7 @@ from typing import Any
 
 from dac.findings import Verdict
 from dac_server.lsp.document import Document
+from dac_server.lsp.ocr import NEEDS_OCR
 from dac_server.lsp.server import Server
 from dac_server.lsp.wording import excerpt, record_of
 
@@ -19,9 +20,10 @@ def send(server: Server, document: Document) -> None:
     if not (isinstance(wishes, dict) and wishes.get("dacStatus")):
         return
     counts = dict.fromkeys([*(verdict.value for verdict in Verdict), "signedOff"], 0)
-    for placed in document.findings.values():
+    for placed in (placed for file in document.files for placed in file.findings.values()):
         counts["signedOff" if placed.finding.signed_off else placed.finding.verdict.value] += 1
-    plan = document.snapshot and document.snapshot.plan
+    plan = document.plan
+    problems = [problem for file in document.files for problem in file.problems]
     sources = len(plan.evidence.sources) if plan and plan.opted_in else 0
     activity = server.activity if document.pending else None
     status = {
@@ -31,19 +33,22 @@ def send(server: Server, document: Document) -> None:
         "pending": document.pending,
         "activity": activity and asdict(activity),
         "sources": sources if document.snapshot else None,
+        "unasked": len(plan.evidence.sources) if plan and not plan.opted_in else 0,
         "counts": counts,
-        "problems": [p.message for p in document.problems if p.severity == "error"],
+        "problems": [problem.message for problem in problems if problem.severity == "error"],
+        "needsOcr": any(problem.code == NEEDS_OCR for problem in problems),
     }
     server.protocol.notify("dac/status", status)
 
 
-async def _claims(server: Server, uri: str) -> list[dict[str, Any]]:
+async def _claims(server: Server, uri: str, parts: bool = False) -> list[dict[str, Any]]:
     if not (document := server.documents.get(uri)):
         return []
     return [
         {
             "text": excerpt(placed.finding.text, 500),
-            "range": document.text.range(placed.span),
+            "uri": file.uri,
+            "range": file.text.range(placed.span),
             "verdict": placed.finding.verdict.value,
             "message": placed.finding.message,
             "signedOff": placed.finding.signed_off,
@@ -53,7 +58,8 @@ async def _claims(server: Server, uri: str) -> list[dict[str, Any]]:
                 for p in placed.finding.evidence
             ],
         }
-        for placed in document.in_order()
+        for file in (document.files if parts else [document])
+        for placed in file.in_order()
     ]
 
 

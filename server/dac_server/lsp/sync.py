@@ -9,8 +9,8 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from dac.text.formats import TEXT_FORMATS
-from dac_server.lsp import configuration
-from dac_server.lsp.checks import schedule
+from dac_server.lsp import configuration, parts
+from dac_server.lsp.checks import schedule, schedule_draft
 from dac_server.lsp.document import Document
 from dac_server.lsp.publish import withdraw
 from dac_server.lsp.server import Server
@@ -36,7 +36,9 @@ def _open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
         not path.suffix and item.language_id in _SUFFIXES
     )
     if prose and not ls.views.holds(path):
-        document = Document(item.uri, path, file is not None, item.version, ls.text(item.text))
+        file = file and Path(os.path.realpath(file))
+        document = Document(item.uri, path, file, item.version, ls.text(item.text))
+        parts.take_over(ls, document)
         ls.documents[item.uri] = document
         ls.engine.retry()
         schedule(ls, document, "save")
@@ -52,7 +54,7 @@ def _change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
 def _save(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
     if document := ls.documents.get(params.text_document.uri):
         ls.engine.retry()
-        schedule(ls, document, "save")
+        schedule_draft(ls, document, "save")
 
 
 def _close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
@@ -70,6 +72,8 @@ def _forget(server: Server, uri: str) -> None:
     if document := server.documents.pop(uri, None):
         document.stop()
         withdraw(server, document)
+        for other in parts.readers(server, document):  # They read the saved file from now on.
+            schedule(server, other, "save")
 
 
 def file_of(uri: str) -> Path | None:

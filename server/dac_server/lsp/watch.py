@@ -27,19 +27,19 @@ async def _look(server: Server, uri: str) -> float:
     document = server.documents.get(uri)
     if not document or not (snapshot := document.snapshot) or document.planning:
         return 0  # A check that has yet to take its snapshot will see any change for itself.
-    changed, seconds = await asyncio.to_thread(_compare, snapshot)
+    changed, seconds = await asyncio.to_thread(_compare, snapshot, bool(document.file))
     overtaken = document.snapshot is not snapshot or document.planning
     if changed and not overtaken and server.documents.get(uri) is document:
         schedule(server, document, "save")
     return seconds
 
 
-def _compare(snapshot: "Snapshot") -> tuple[bool, float]:
+def _compare(snapshot: "Snapshot", saved: bool) -> tuple[bool, float]:
     from dac_server.lsp.snapshot import take
 
     start = time.thread_time()
     try:
-        changed = take(snapshot.request).disk != snapshot.disk
+        changed = take(snapshot.request, saved=saved).disk != snapshot.disk
     except Exception:  # One draft must not end the watch for all.
         log.exception("The files of %s could not be looked at.", snapshot.request.path.name)
         changed = False
