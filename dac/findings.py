@@ -160,6 +160,8 @@ class Skipped:
     path: Path
     span: Span
     reason: str
+    line: int = 0
+    figures: bool = False  # Whether a figure went unchecked with it.
 
 
 @dataclass(frozen=True)

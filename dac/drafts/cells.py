@@ -35,6 +35,8 @@ def divide(
             span, prose = _extent(block), block.prose.without([])
             if is_off(span, switched_off):
                 skipped.append(Skipped(path, span, "checking is off"))
+            elif block.computed:
+                skipped.append(Skipped(path, span, "computed"))
             elif isinstance(reading, str):
                 skipped.append(Skipped(path, span, reading))
             else:

@@ -48,6 +48,8 @@ def divide(
                 reason: str | None = "checking is off"
             elif n in listed or _only_cites(sentence, block):
                 reason = "citation"
+            elif sentence.computed:
+                reason = "computed"
             else:
                 reason = None if lead_in else framing.not_a_claim(sentence.bare, block.kind)
             prose = _after(sentence.prose, lead_in)

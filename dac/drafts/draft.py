@@ -14,9 +14,10 @@ from dac.findings import Problem, Skipped, Span
 from dac.text import formats
 from dac.text.files import DRAFT_LIMIT, SOURCE_LIMIT, read_bytes, read_text, refuse_past
 from dac.text.lines import Lines
-from dac.text.prose import Link, Markup
+from dac.text.prose import Link, Macro, Markup
 
 DRAFT_SUFFIXES = frozenset([*formats.TEXT_FORMATS, ".docx"])
+_UNCLOSED = "{} is never closed, so what follows it was checked as text."
 _SWITCH = re.compile(r"\W*dac:\s*(off|on)\b")
 
 
@@ -65,13 +66,16 @@ class Draft:
         return [link for link in dict.fromkeys(links) if not is_off(link.span, self.switched_off)]
 
 
-def read_draft(path: Path, text: str | None = None, macros: dict[str, str] | None = None) -> Draft:
+def read_draft(
+    path: Path, text: str | None = None, macros: dict[str, Macro] | None = None
+) -> Draft:
     """`text` stands in for the file: an editor's buffer. `macros` come from other LaTeX files."""
     if text is None and path.suffix.lower() == ".docx":
         from dac.text import word
 
         file = word.parse(read_bytes(path, SOURCE_LIMIT), path.name, DRAFT_LIMIT)
-        return Draft(path, file.text, file.markup)
+        notes = (Problem("unread-part", note, path, "warning") for note in file.markup.missed)
+        return Draft(path, file.text, file.markup, tuple(notes))
     if text is None:
         if path.suffix and path.suffix.lower() not in DRAFT_SUFFIXES and os.path.lexists(path):
             raise DacError(
@@ -82,4 +86,8 @@ def read_draft(path: Path, text: str | None = None, macros: dict[str, str] | Non
         text = read_text(path, DRAFT_LIMIT)
     refuse_past(DRAFT_LIMIT, len(text), path.name)
     markup = formats.parse(text, path, macros)
-    return Draft(path, text, markup, tuple(front_matter.read(path, text, markup)))
+    unclosed = (
+        Problem("unclosed", _UNCLOSED.format(span.of(text)), path, "warning", (path, span))
+        for span in markup.unclosed[:1]
+    )
+    return Draft(path, text, markup, (*front_matter.read(path, text, markup), *unclosed))

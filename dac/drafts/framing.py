@@ -15,13 +15,16 @@ _SIGNPOST = re.compile(
 )
 _VIEW = r"(?:in (?:my|our) (?:opinion|view),?|(?:I|we) (?:think|feel|believe)(?: that)?) "
 _OPINION = re.compile(rf"{_VIEW}|(?:I|we) (?:hope|wish)\b", re.I)
+_PART = r"(?:(?:fig(?:ure|\.)|table|section) [A-Z]*[\d.]*[a-z]?|the (?:figure|table|section))"
 _LEAD_IN = re.compile(
     r"(?:(?:please )?(?:note|remember|be aware)|it is (?:worth noting|important to note)"
     rf"|it should be noted|{_HERE} (?:(?:we|I) )?(?:will )?(?:show|report|find|explain|see)s?)"
-    r" that,? |please note[:,] ",
+    rf" that,? |please note[:,] |as (?:{_PART} shows|(?:shown|seen) in {_PART}), "
+    rf"|{_PART} shows that ",
     re.I,
 )
 _OWN_PART = re.compile(r"\b(?:fig(?:ure|\.)|table|section|chapter|appendix) [A-Z]?[\d.]*", re.I)
+_NUMBERING = re.compile(r"^\W*(?:\d+(?:\.\d+)*[.):]|\d+(?:\.\d+)* (?=[A-Z])|\w+ \d+[:.] )")
 _REPORTED = re.compile(r"\b(?:said|asked|wrote)\b|\w,? [\"“].*\?[\"”]$")
 _FILE_NAME = re.compile(r"[\w)]\.[a-z]{2,4}\b")
 
@@ -45,13 +48,23 @@ def not_a_claim(text: str, kind: str) -> str | None:
     count = len(words(text))
     closed = ending in (".", "!", "?")
     if kind in ("heading", "cell"):
-        stated = count >= 4 and (closed or bool(re.search(r"\d ?%|[$€£]\d|\d,\d{3}", text)))
+        stated = count >= 4 and (closed or holds_figure(text))
         return None if stated else "heading" if kind == "heading" else "table cell"
     if not terms(text) or count < (2 if closed else 3 if re.search(r"\d", text) else 5):
         return "fragment"
     if (_SIGNPOST.match(text) or (ending == ":" and count < 8)) and not _is_specific(text):
         return "signposting"
     return "opinion" if _OPINION.match(text) and not _is_specific(text) else None
+
+
+def holds_figure(text: str) -> bool:
+    """A number in digits that is no date, and numbers no item, section or table."""
+    text = _OWN_PART.sub("", _NUMBERING.sub("", text[:5000]))
+    return bool(re.search(r"\d", text)) and any(
+        not number.worded and number.kind not in ("year", "ordinal", "code")
+        for number in figures.find(text)
+        if isinstance(number, figures.Number)
+    )
 
 
 def _is_specific(text: str) -> bool:

@@ -14,9 +14,11 @@ from dac.errors import DacError
 from dac.findings import Problem, Span
 from dac.project import Project, real
 from dac.text.files import DRAFT_LIMIT, read_text, refuse_past
-from dac.text.prose import Link
+from dac.text.prose import Link, Macro
 
 _MAIN = re.compile(r"^[ \t]*\\documentclass(?!\[[^\]\n]{0,200}\]\{subfiles\})", re.M)
+# Drawings, styles and bibliographies, which programs write.
+_NO_PROSE = (".pgf", ".tikz", "_tex", ".pstex_t", ".pdf_t", ".sty", ".cls", ".cfg", ".def", ".bbl")
 
 
 class Parts(NamedTuple):
@@ -39,7 +41,7 @@ class Reader:
 
 
 @lru_cache(maxsize=128)  # An edit changes one file; the others need not be parsed again.
-def _parsed(path: Path, text: str, macros: tuple[tuple[str, str], ...]) -> Draft:
+def _parsed(path: Path, text: str, macros: tuple[tuple[str, Macro], ...]) -> Draft:
     return read_draft(path, text, dict(macros))
 
 
@@ -50,8 +52,8 @@ def with_parts(main: Draft, project: Project, read: Reader) -> Parts:
     while waiting:
         parent, link = waiting.pop()
         path = _place(link, main, parent)
-        if not os.path.lexists(path) and Path(link.target).suffix not in ("", ".tex"):
-            continue  # A figure or a listing, such as plot.pgf.
+        if link.target.endswith(_NO_PROSE):
+            continue
         try:
             if (path := project.confine(path)) not in files:
                 files[path], entries[path] = read(path), entries.get(parent.path, link.span)
@@ -64,14 +66,14 @@ def with_parts(main: Draft, project: Project, read: Reader) -> Parts:
 
 
 def _place(link: Link, main: Draft, parent: Draft) -> Path:
-    name = link.target.replace("\0", "").removesuffix(".tex") + ".tex"
-    places = [main.path.parent / name, parent.path.parent / name]
-    return next(filter(os.path.lexists, places), places[0])
+    name = link.target.replace("\0", "").removesuffix(".tex")
+    places = [file.path.parent / (name + end) for end in (".tex", "") for file in (main, parent)]
+    return next((p for p in places if os.path.lexists(p) and not os.path.isdir(p)), places[0])  # noqa: PTH112
 
 
 def _sharing_definitions(files: list[Draft], project: Project, read: Reader) -> list[Draft]:
     """A figure is often a macro, defined in one file and printed in another."""
-    main, macros, bibliographies = files[0], dict[str, str](), []
+    main, macros, bibliographies = files[0], dict[str, Macro](), []
     for link in main.markup.preambles:
         with suppress(DacError):  # It may well be one of TeX's own files.
             preamble = read(project.confine(_place(link, main, main))).markup
@@ -80,8 +82,8 @@ def _sharing_definitions(files: list[Draft], project: Project, read: Reader) -> 
     for file in files:
         macros |= file.markup.macros
     for n, file in enumerate(files):
-        if needed := sorted(file.markup.undefined & macros.keys()):
-            files[n] = _parsed(file.path, file.text, tuple((name, macros[name]) for name in needed))
+        if file.markup.undefined & macros.keys():
+            files[n] = _parsed(file.path, file.text, tuple(macros.items()))
     if bibliographies:
         bibliographies += files[0].markup.bibliographies
         files[0] = replace(files[0], markup=replace(files[0].markup, bibliographies=bibliographies))

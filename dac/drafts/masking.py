@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from dac.drafts import typed_citations
-from dac.drafts.citation import Citation
+from dac.drafts.citation import Citation, starts_sentence
 from dac.findings import Span
 from dac.text import sentences
 from dac.text.prose import Block, Link, Prose
 from dac.text.words import words
 
 _MARK = re.compile(r"|\[\d{1,3}\]")
+_PARTS = {"fig": "figure", "tbl": "table", "sec": "section", "lst": "listing", "thm": "theorem"}
 _POINTS = re.compile(r"(?i:sources?|link|here|pdf)|[\w -]{1,80}(?:\.[a-z]{2,4}){1,3}")
 
 
@@ -24,6 +25,7 @@ class Sentence:
     bare: str  # The prose, with blanks for code and maths.
     links: tuple[Link, ...]
     credits: tuple[Link, ...]  # The links whose authors the prose no longer names.
+    computed: bool  # Part of it is filled in when the draft is built.
 
 
 def split(block: Block, listed: frozenset[str] = frozenset()) -> Iterator[Sentence]:
@@ -54,6 +56,7 @@ def split(block: Block, listed: frozenset[str] = frozenset()) -> Iterator[Senten
             _read(span.of(blanked), edits)[0] if edits else span.of(blanked),
             tuple(dict.fromkeys([*cited, *(link for _, link in typed)])),
             tuple(link for c, link in typed if c.reading and link.kind == "reference"),
+            any(span.start <= at.start <= span.end - (at.end > at.start) for at in block.computed),
         )
 
 
@@ -103,7 +106,20 @@ def _citations(block: Block, listed: frozenset[str]) -> list[Citation]:
         if taken.isdisjoint(range(*span)):
             taken.update(range(*span))
             found.append(Citation(span))
+    found += [c for c in _own_parts(block, text) if taken.isdisjoint(range(*c.span))]
     return sorted(found, key=lambda citation: citation.span)
+
+
+def _own_parts(block: Block, text: str) -> Iterator[Citation]:
+    """A label such as fig-sales reads as "the figure", and in brackets as nothing."""
+    for start, end in block.labels:
+        aside = re.search(r" \((?:see )?$", text[max(start - 6, 0) : start])
+        if aside and text[end : end + 1] == ")":
+            yield Citation(Span(start - len(aside[0]), end + 1))
+        else:
+            article = "The" if starts_sentence(text[max(start - 9, 0) : start]) else "the"
+            name = _PARTS.get(text[start : start + 3].lower(), "equation")
+            yield Citation(Span(start, min(end, len(text))), reading=f"{article} {name}")
 
 
 def _boundaries(text: str, found: Sequence[Citation]) -> Sequence[Span]:

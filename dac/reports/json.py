@@ -27,6 +27,7 @@ def draft(report: Report, explain: bool = False) -> dict[str, Any]:
         ],
         "skipped": [
             {"path": shown(item.path), **item.span._asdict(), "reason": item.reason}
+            | {"line": item.line, "figures": item.figures}
             for item in report.skipped
         ],
         "problems": [

@@ -20,6 +20,8 @@ RULES: dict[str, tuple[Level, str]] = {
     "unsupported": ("note", "Nothing was found for or against the claim."),
 }
 INCOMPLETE = "The check is incomplete."
+UNCHECKED_FIGURES = "Warning: figures were skipped"
+_PLACES = 5
 DONE = {"approve": "Approved", "dismiss": "Dismissed", "confirm": "Error confirmed", "note": "Note"}
 
 
@@ -98,7 +100,8 @@ def open_remarks(report: Report, signoff: bool = False) -> list[Remark]:
 def _rule(item: Reviewed, owed: bool) -> str:
     rule = "skipped"
     if isinstance(item, Finding):
-        rule = "arithmetic" if item.kind == "arithmetic" else item.verdict.value
+        miscounted = item.kind == "arithmetic" and item.verdict is Verdict.CONTRADICTED
+        rule = "arithmetic" if miscounted else item.verdict.value
     if item.confirmed and rule not in ("contradicted", "arithmetic"):
         return "confirmed"
     return "unsigned" if owed and rule in ("supported", "skipped") else rule
@@ -125,7 +128,18 @@ def summary(reports: Sequence[Report], signoff: bool = False) -> str:
     spent = sum((report.stats for report in reports), Stats())
     if tokens := spent.prompt_tokens + spent.completion_tokens:
         said += f" {_count(spent.judge_calls, 'call')} to the chat model, {tokens:,} tokens."
+    said += _skipped(reports)
     return said if all(report.complete for report in reports) else f"{said} {INCOMPLETE}"
+
+
+def _skipped(reports: Sequence[Report]) -> str:
+    skipped = [item for report in reports for item in report.skipped]
+    counts = Counter(item.reason for item in skipped if item.reason != "markup" or item.figures)
+    said = f" Skipped: {', '.join(f'{r} ({n})' for r, n in counts.most_common())}." * bool(counts)
+    if places := list(dict.fromkeys(f"{s.path.name}:{s.line}" for s in skipped if s.figures)):
+        more = f" and {len(places) - _PLACES} more" * (len(places) > _PLACES)
+        said += f" {UNCHECKED_FIGURES} at {', '.join(places[:_PLACES])}{more}."
+    return said
 
 
 def _count(number: int, noun: str) -> str:

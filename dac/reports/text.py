@@ -9,7 +9,15 @@ from rich.text import Text
 
 from dac.findings import Finding, Passage, Report, Span
 from dac.project import shown
-from dac.reports.remarks import INCOMPLETE, Remark, open_remarks, remarks, summary, told
+from dac.reports.remarks import (
+    INCOMPLETE,
+    UNCHECKED_FIGURES,
+    Remark,
+    open_remarks,
+    remarks,
+    summary,
+    told,
+)
 
 _LEVELS = {"error": "bold red", "warning": "bold yellow", "note": "cyan"}
 _TALLIES = {
@@ -18,6 +26,7 @@ _TALLIES = {
     r"\d+ unchecked": "bold magenta",
     r"\d+ unsupported": "cyan",
     r"\d+ supported": "green",
+    UNCHECKED_FIGURES: "bold yellow",
     INCOMPLETE: "bold red",
 }
 _GUTTER = ("    │ ", "dim")
@@ -46,7 +55,7 @@ def render(
             path = (f"{printable(shown(problem.path))}: ", "bold")
             severity = (f"{problem.severity}: ", _LEVELS[problem.severity])
             lines += [Text.assemble(path, severity, printable(problem.message)), Text()]
-    last = Text(summary(reports, signoff))
+    last = Text(printable(summary(reports, signoff)))
     for pattern, style in _TALLIES.items():
         last.highlight_regex(pattern, style)
     return Text("\n").join([*lines, last, Text()])

@@ -16,6 +16,7 @@ from dac.drafts.draft import Draft
 from dac.findings import Span
 from dac.review.records import Anchor, mark, storable
 from dac.review.sentences import Sentence
+from dac.text import formats
 from dac.text.prose import Block, Link, raised
 
 _NEW_KINDS = ("number", "reference")
@@ -124,7 +125,18 @@ class FirstReading:
             parts += [[text[at : shown.start]], [shown.of(text)] * known + forms]
             at = shown.end
         spellings = islice(product(*parts, [text[at:end]]), _MOST_SPELLINGS)
-        return [storable(" ".join("".join(pieces).split())) for pieces in spellings]
+        texts = [*map("".join, spellings), *self._unexpanded(sentence)]
+        return [storable(" ".join(text.split())) for text in texts]
+
+    def _unexpanded(self, sentence: Sentence) -> list[str]:
+        """A LaTeX macro with parameters read as its arguments, and in maths as it is typed."""
+        calls = [call for call in self._draft.markup.expanded if sentence.span.overlaps(call)]
+        if not calls:
+            return []
+        written = sentence.span.of(self._draft.text)
+        printing = {n: m for n, m in self._draft.markup.macros.items() if isinstance(m, str)}
+        blocks = formats.parse(written, self._draft.path, dict(printing)).blocks
+        return [read.prose.text for read in blocks if read.prose][:1]
 
 
 def _extent(block: Block, within: Span, at: int, links: Sequence[Link]) -> tuple[Span, Span]:
@@ -147,7 +159,8 @@ def _extent(block: Block, within: Span, at: int, links: Sequence[Link]) -> tuple
 def _forms(written: str, before: str) -> list[str]:
     plain = _MARKUP.sub("", written).replace("~", " ")
     if not re.fullmatch(r"[\d\W]+", plain):
-        return list(dict.fromkeys([plain, written]))
+        bare = re.sub(r"\\[A-Za-z]+|[{}]", "", written)  # The <see> of \cite<see> is no tag.
+        return list(dict.fromkeys([plain, written, bare]))
     whole = raised(plain, before)
     # Word may keep each number in a run of its own, and only a run of digits was raised.
     apart = re.sub(r"\d+", lambda m: raised(m[0], "" if m.start() else before), plain)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from dac.drafts.draft import Draft
 from dac.errors import DacError
 from dac.evidence.source import Source
-from dac.findings import Action, Decision, Finding, Passage, Report, Span, Unjudged, worst
+from dac.findings import FRAMING, Action, Decision, Finding, Passage, Report, Span, Unjudged, worst
 from dac.review import log
 from dac.review.anchors import Anchors
 from dac.review.basis import Basis
@@ -150,7 +150,7 @@ class _File:
     def unjudged(self, judged: set[Span], report: Report) -> list[Unjudged]:
         draft = self._draft
         # A sentence that the judge took for framing states nothing to sign off.
-        skipped = {s.span for s in report.skipped if s.path == draft.path and s.reason != "framing"}
+        skipped = {s.span for s in report.skipped if s.path == draft.path and s.reason != FRAMING}
         claims = skipped.intersection(claim.span for claim in draft.claims) if skipped else set()
         decided = {sentence.span for sentence in self._placed if sentence}
         found = []

@@ -1,8 +1,9 @@
 """LaTeX, read as the typeset page would be."""
 
+import posixpath
 import re
 from collections import ChainMap
-from collections.abc import Iterable, MutableMapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -11,27 +12,43 @@ from pylatexenc import latexwalker as tex
 
 from dac.findings import Span
 from dac.text import latex_syntax as syntax
+from dac.text import superscripts
+from dac.text.latex_macros import Expansion, definitions
 from dac.text.links import cited_in_note, link_to, page_in
-from dac.text.prose import Block, Cell, Link, Markup, Row, Table, raised
+from dac.text.prose import Block, Cell, Link, Macro, Markup, Row, Table
 
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n\s*")
 _SIGN = re.compile("|".join(re.escape(s) + r"(?![a-z])" * s[-1].isalpha() for s in syntax.SIGNS))
 # The parser cannot describe these arguments, so they are read from the text.
-_KEYS = re.compile(r"\*?\s{0,9}(?:\[([^\[\]]{0,500})\]\s{0,9}){0,2}\{([^{}]{0,2000})\}")
+_KEYS = re.compile(
+    r"\*?\s{0,9}(?:<[^<>]{0,200}>)?(?:\[([^\[\]]{0,500})\]\s{0,9}){0,2}\{([^{}]{0,2000})\}"
+)
+_FOLDER = re.compile(r"\*?\s{0,9}\{([^{}]{0,500})\}")
 _FILE = re.compile(r"\s{0,9}(?:\{([^{}]{0,500})\}|(?<= )([\w./-]+))")
+_OPENS = re.compile(r"(?:\[[^\[\]]{0,200}\])?\s{0,9}(?=\{)")
 _VERBATIM = re.compile(r"\*?(?:\{([^{}]{0,500})\}|([^\w\s])(.{0,500}?)\2)")
 _DEFINED = re.compile(r"\\([A-Za-z@]+)([^{}]{0,40})(?=\{)")
 _MACRO_LENGTH = 200  # Macros that use each other could otherwise print without end.
 
 
-def parse(text: str, macros: dict[str, str] | None = None) -> Markup:
+def parse(text: str, macros: Mapping[str, Macro] | None = None) -> Markup:
     """`macros` are those that the other files of the document define."""
-    text = syntax.visible(text)
-    nodes = syntax.nodes(text)
-    whole = any(getattr(node, "environmentname", "") == "document" for node in nodes)
-    parser = _Parser(text, macros or {}, preamble=whole)
+    hidden = Markup()
+    text, templates = definitions(syntax.visible(text, hidden))
+    known = {**(macros or {}), **templates}
+    expansion = Expansion(text, known)
+    nodes = syntax.nodes(expansion.text)
+    body = [node for node in nodes if getattr(node, "environmentname", "") == "document"]
+    parser = _Parser(expansion.text, known, preamble=bool(body))
     parser.walk(nodes)
-    return parser.markup
+    markup = parser.markup
+    if body:
+        markup.unread.append((Span(_span(body[-1]).end, len(expansion.text)), "not typeset"))
+    expansion.restore(markup)
+    markup.macros |= templates
+    markup.unread += hidden.unread
+    markup.unclosed = hidden.unclosed
+    return markup
 
 
 def _span(node: Any) -> Span:
@@ -39,15 +56,16 @@ def _span(node: Any) -> Span:
 
 
 class _Parser:
-    def __init__(self, text: str, macros: MutableMapping[str, str], *, preamble: bool) -> None:
+    def __init__(self, text: str, macros: Mapping[str, Macro], *, preamble: bool) -> None:
         self.markup = Markup()
         self._text = text
-        self._inherited = macros
+        self._macros = ChainMap(self.markup.macros, macros)  # type: ignore[arg-type]  # Only read.
         self._preamble = preamble
         self._block: Block | None = None
         self._kind: Any = "paragraph"
         self._done = 0  # The text up to here was read as the arguments of a macro.
         self._defining: str | None = None
+        self._abstract = False  # Whether the next group is the argument of \abstract.
         self._table = Table()
         self._cell = Cell()
         self._caption: Block | None = None  # The last one met.
@@ -106,7 +124,10 @@ class _Parser:
             self.markup.evidence.append(Link("path", match[1], Span(*match.span(1))))
 
     def _group(self, node: Any) -> None:
-        if (name := self._defining) is None:
+        if self._abstract:
+            self._abstract = False
+            self._typeset(node.nodelist)
+        elif (name := self._defining) is None:
             self._wrapped(node, node.nodelist)
         else:
             self._defining = None
@@ -124,9 +145,15 @@ class _Parser:
         self.walk(children)
         self._kind, self._block = outer, None
 
+    def _typeset(self, children: Iterable[Any]) -> None:
+        """Many journals have the abstract in the preamble."""
+        outer, self._preamble = self._preamble, False
+        self._apart("paragraph", children)
+        self._preamble = outer
+
     def _printed(self, argument: Any) -> str:
         """How an argument reads, without adding it to the page."""
-        parser = _Parser(self._text, ChainMap(self.markup.macros, self._inherited), preamble=False)
+        parser = _Parser(self._text, self._macros, preamble=False)
         parser.walk([argument])
         self.markup.undefined |= {n for n in parser.markup.undefined if n not in self.markup.macros}
         return " ".join(block.prose.text for block in parser.markup.blocks)
@@ -155,10 +182,8 @@ class _Parser:
         name, children = node.environmentname, list(filter(None, node.nodelist or []))
         if syntax.MATHS.fullmatch(name):
             self._maths(node, inline=False)
-        elif name == "document":
-            self._preamble = False
-            self._apart("paragraph", children)
-            self._preamble = True
+        elif name in ("document", "abstract"):
+            self._typeset(children)
         elif name in syntax.TABLES and children and self._kind == "cell":
             self._block = self._current
             self._kind = "paragraph"  # A table in a cell only breaks its lines.
@@ -198,10 +223,13 @@ class _Parser:
         name, span = node.macroname, _span(node)
         arguments = [a for a in (node.nodeargd.argnlist if node.nodeargd else []) if a]
         inner = [self._inside(a) for a in arguments if _span(a).of(self._text) != "*"]
-        if name in syntax.SILENT or self._read_raw(name, span):
+        if name in syntax.SILENT:
+            self.markup.unread.append((span, "markup"))
+            return
+        if self._read_raw(name, span):
             return
         if name in syntax.DEFINITIONS:
-            if len(inner) == 2:  # One with parameters is left to print its arguments.
+            if len(inner) == 2:
                 self._define(inner[0].lstrip("\\"), arguments[-1])
         elif name in ("\\", "tabularnewline") and self._kind == "cell":
             self._end_row(span)
@@ -214,6 +242,9 @@ class _Parser:
                 block.level = syntax.HEADINGS.index(name) + 1 if block.kind == "heading" else 0
                 if name == "caption":
                     self._caption = self._table.caption = block
+        elif name == "textsuperscript" and arguments:
+            after = self._text[span.end : span.end + 2]
+            superscripts.add(self._current, self._printed(arguments[-1]), span, after)
         elif not (inner and self._pointer(node, arguments, inner)):
             if name == "multicolumn" and inner and re.fullmatch(r"[1-9]\d?", inner[0], re.A):
                 self._cell.width = int(inner[0])
@@ -224,12 +255,12 @@ class _Parser:
 
     def _read_raw(self, name: str, span: Span) -> bool:
         """Take in a macro whose arguments the parser has left in the text, if this is one."""
-        if name in syntax.CITES or name in syntax.NAMED_CITES:
+        if syntax.cites(name) and name not in self._macros.keys() - syntax.CITES:
             self._cite(name, span)
-        elif name in syntax.INCLUDES and (match := _FILE.match(self._text, span.end)):
-            link = Link("path", (match[1] or match[2] or "").strip(), Span(span.start, match.end()))
-            (self.markup.preambles if self._preamble else self.markup.includes).append(link)
-            self._block, self._done = None, match.end()
+        elif name in (*syntax.INCLUDES, *syntax.IMPORTS):
+            return self._include(name, span)
+        elif name.lower() == "abstract" and (match := _OPENS.match(self._text, span.end)):
+            self._abstract, self._done = True, match.end()
         elif name in ("verb", "lstinline") and (match := _VERBATIM.match(self._text, span.end)):
             block, self._done = self._current, match.end()
             start = len(block.prose)
@@ -241,7 +272,19 @@ class _Parser:
             return False
         return True
 
+    def _include(self, name: str, span: Span) -> bool:
+        folder = _FOLDER.match(self._text, span.end) if name in syntax.IMPORTS else None
+        if not (match := _FILE.match(self._text, folder.end() if folder else span.end)):
+            return False
+        target = posixpath.join(folder[1] if folder else "", (match[1] or match[2] or "").strip())
+        link = Link("path", target, Span(span.start, match.end()))
+        (self.markup.preambles if self._preamble else self.markup.includes).append(link)
+        self._block, self._done = None, match.end()
+        return True
+
     def _cite(self, name: str, span: Span) -> None:
+        if name not in syntax.CITES:
+            self.markup.undefined.add(name)  # Another file may define it.
         cited, end = [], span.end
         while match := _KEYS.match(self._text, end):
             note, end = (match[1] or "").strip(), match.end()
@@ -251,8 +294,7 @@ class _Parser:
                 break
         block, span, self._done = self._current, Span(span.start, end), end
         if name in syntax.NAMED_CITES:
-            opens = not block.prose.tail.strip() or re.search(r"[.!?] $", block.prose.tail)
-            block.prose.put("The authors" if opens else "the authors", span)
+            block.name_authors(span)
         for key, page in cited:
             if key:
                 block.mark(Link("key", key, span, page))
@@ -292,8 +334,6 @@ class _Parser:
             return "II"  # It reads as the number of a table, but no judge takes it for a figure.
         if name in syntax.SYMBOLS:
             return syntax.SYMBOLS[name]
-        if name == "textsuperscript" and arguments:
-            return raised(self._printed(arguments[-1]), self._current.prose.tail)
         if inner and name.isalpha() and len(name) > 1:
             return None
         own = self._own(name)
@@ -304,7 +344,8 @@ class _Parser:
         """What a macro that the document defines prints."""
         if name not in self.markup.macros:
             self.markup.undefined.add(name)
-        return self.markup.macros.get(name, self._inherited.get(name))
+        macro = self._macros.get(name)
+        return macro if isinstance(macro, str) else None
 
     def _expanded(self, latex: str) -> str:
         return re.sub(r"\\([A-Za-z]+)", lambda macro: self._own(macro[1]) or macro[0], latex)

@@ -9,6 +9,9 @@ from typing import Any
 from pylatexenc import latex2text, latexwalker
 from pylatexenc.macrospec import EnvironmentSpec, MacroSpec, SpecialsSpec
 
+from dac.findings import Span
+from dac.text.prose import Markup
+
 logging.getLogger("pylatexenc").setLevel(logging.ERROR)  # It remarks on every half-typed macro.
 
 CITES = """cite citep citealp citeyearpar parencite autocite footcite footcitetext smartcite
@@ -20,6 +23,7 @@ REFERENCES = "ref eqref pageref autoref cref Cref".split()
 QUANTITIES = {"SI": "[{{", "qty": "[{{", "num": "[{", "si": "[{", "unit": "[{"}
 RANGES = {"SIrange": "[{{{", "qtyrange": "[{{{", "numrange": "[{{"}
 INCLUDES = ["input", "include", "subfile"]
+IMPORTS = "import subimport inputfrom subinputfrom includefrom subincludefrom".split()
 BIBLIOGRAPHIES = ["bibliography", "addbibresource"]
 DEFINITIONS = ["newcommand", "renewcommand", "providecommand", "DeclareRobustCommand"]
 # Macros whose arguments are no part of the prose.
@@ -58,11 +62,13 @@ _UNITS = dict(
 _UNSEEN = re.compile(
     r"""(?P<keep>\\[\\%] | %[^\r\n]* | \\(?:url|href)\{[^{}\n]{0,2000}\})
     | \\begin\{(?P<name>(?:lstlisting|minted|comment|[Vv]erbatim|tikzpicture|algorithmic
-        |thebibliography|filecontents)\*?)\}.*?(?:\\end\{(?P=name)\}|\Z)
-    | \\iffalse\b.*?(?:\\(?:fi|else)\b|\Z)
+        |thebibliography|filecontents)\*?)\}
+    | (?P<off>\\iffalse\b)
     | \\cmidrule(?:\[[^\]]{0,20}\])?(?:\([a-z]{0,2}\))?\{[\d-]{1,9}\}""",
     re.S | re.X,
 )
+_REASONS = {"comment": "comment", r"\iffalse": "not typeset", "thebibliography": "citation"}
+_REASONS |= {"tikzpicture": "image", "filecontents": "not typeset"}
 _STRUCTURE = re.compile(
     r"""(?P<literal>\\(?:url|href)\{[^{}\n]{0,2000}\}
         | \\(?:verb\*?|lstinline)(?P<fence>[^\w\s{\[]).{0,500}?(?P=fence))
@@ -79,10 +85,33 @@ _PLAIN = re.compile(
 _OPENERS = {"}": "{", r"\]": r"\[", r"\)": r"\("}
 
 
-def visible(text: str) -> str:
+def visible(text: str, markup: Markup) -> str:
     """The text at its old length, with spaces for listings, drawings and what is switched off."""
     text = re.sub(r"\r(?!\n)", "\n", text)
-    return _UNSEEN.sub(lambda match: match["keep"] or " " * len(match[0]), text)
+    letters, at, endless = list(text), 0, set[str]()
+    while match := _UNSEEN.search(text, at):
+        at, name = match.end(), match["name"] or match["off"]
+        ending = r"\\(?:fi|else)\b" if match["off"] else re.escape(rf"\end{{{name}}}")
+        if name and name not in endless and (end := re.compile(ending).search(text, at)):
+            at = end.end()
+            markup.unread.append((Span(match.start(), at), _REASONS.get(name.rstrip("*"), "code")))
+        elif name:
+            endless.add(name)
+            markup.unclosed.append(Span(*match.span()))
+        if not match["keep"]:
+            letters[match.start() : at] = " " * (at - match.start())
+    return "".join(letters)
+
+
+def is_known(macro: str) -> bool:
+    """Whether dac reads a macro by its name, however the document defines it."""
+    return macro in _specs() or macro in SYMBOLS
+
+
+def cites(macro: str) -> bool:
+    """Packages and classes bring their own, such as \\citeonline and \\onlinecite."""
+    named = "cite" in macro.lower() and not re.search("style|color|^no|Field|Format", macro)
+    return named or macro in CITES
 
 
 def nodes(text: str) -> Any:
@@ -127,9 +156,10 @@ def _balanced(text: str) -> str:
 
 
 @cache
-def _context() -> Any:
-    specs = {
-        **dict.fromkeys([*CITES, *NAMED_CITES, *INCLUDES, "def", "verb", "lstinline"], ""),
+def _specs() -> dict[str, str]:
+    return {
+        **dict.fromkeys([*CITES, *NAMED_CITES, *INCLUDES, *IMPORTS], ""),
+        **dict.fromkeys(["def", "verb", "lstinline", "abstract"], ""),
         **dict.fromkeys(HEADINGS + REFERENCES + BIBLIOGRAPHIES, "*[{"),
         **dict.fromkeys(DEFINITIONS, "*{[[{"),
         **{"href": "{{", "footnote": "[{", "item": "["},
@@ -138,13 +168,17 @@ def _context() -> Any:
         **SILENT,
         **_LAST_ARGUMENT,
     }
+
+
+@cache
+def _context() -> Any:
     environments = {**TABLES, "minipage": "[{", "wrapfigure": "[{{", "multicols": "{"}
     environments |= {"subfigure": "[{", "itemize": "[", "enumerate": "["}
     context = latexwalker.get_default_latex_context_db()
     context.add_context_category(
         "dac",
         prepend=True,
-        macros=[MacroSpec(*spec) for spec in specs.items()],
+        macros=[MacroSpec(*spec) for spec in _specs().items()],
         specials=[SpecialsSpec(_STRIDE)],
         environments=[EnvironmentSpec(*spec) for spec in environments.items()],
     )

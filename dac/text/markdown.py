@@ -12,10 +12,10 @@ import pyromark
 from pyromark import Options
 
 from dac.findings import Span
-from dac.text import dialects
+from dac.text import dialects, superscripts
 from dac.text.links import cited_in_note, link_to, page_in
 from dac.text.plain import front_matter
-from dac.text.prose import Block, Cell, Link, Markup, Row, Table, raised
+from dac.text.prose import Block, Cell, Link, Markup, Row, Table
 
 _OPTIONS = (
     Options.ENABLE_TABLES
@@ -29,24 +29,34 @@ _OPTIONS = (
     | Options.ENABLE_HEADING_ATTRIBUTES
 )
 _INLINE = {"Emphasis", "Strong", "Link", "Superscript", "Subscript"}
-_UNSEEN = {"Image", "Strikethrough"}
+_UNSEEN = {"Image": "image", "Strikethrough": "struck"}
+_INDENT = re.compile(r"^[ \t]+", re.M)
+_COMPUTED = re.compile(r"(?:r|\{\w+\}) \S")  # Inline code that Quarto or knitr runs.
 _KINDS: dict[str, Any] = {"Heading": "heading", "TableCell": "cell", "CodeBlock": "code"}
 _HTML = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style|pre|code)\b.*?(?:</\1>|\Z)|<[^<>]*>|&#?\w{1,30};", re.S
 )
 
 
-def parse(text: str) -> Markup:
-    return _Parser(text).run()
+def parse(text: str, jsx: bool = False) -> Markup:
+    """With `jsx` it is MDX, where indented text is no code."""
+    matter, body = front_matter(text)
+    text = re.sub(r"\r(?!\n)", "\n", text)  # The parser takes no lone carriage return.
+    markup = Markup(front_matter=matter)
+    _Parser("\n" * body + text[body:], markup, jsx).run()
+    return markup
 
 
-def _code_points(text: str) -> Callable[[int], int]:
-    """From the parser's UTF-8 offsets to ours."""
-    if text.isascii():
-        return int
+def _for_parser(text: str, dedent: bool) -> tuple[str, Callable[[int], int]]:
+    """The text to parse, and the way from the parser's UTF-8 offsets to ours."""
+    if text.isascii() and not dedent:
+        return text, int
+    kept = np.ones(len(text) + 1, bool)
+    for indent in _INDENT.finditer(text) if dedent else ():
+        kept[slice(*indent.span())] = False
+    text = _INDENT.sub("", text) if dedent else text
     data = np.frombuffer(text.encode() + b" ", np.uint8)
-    offsets = np.cumsum(data & 0xC0 != 0x80, dtype=np.int32) - 1
-    return offsets.item
+    return text, np.flatnonzero(kept)[np.cumsum(data & 0xC0 != 0x80, dtype=np.int32) - 1].item
 
 
 def _split(event: Any) -> tuple[str, Any]:
@@ -54,12 +64,12 @@ def _split(event: Any) -> tuple[str, Any]:
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
-        matter, body = front_matter(text)
-        self._markup = Markup(front_matter=matter)
-        text = re.sub(r"\r(?!\n)", "\n", text)  # The parser takes no lone carriage return.
-        text = "\n" * body + text[body:]
-        self._text, self._marks = dialects.mask(text, self._markup)
+    def __init__(self, text: str, markup: Markup, jsx: bool) -> None:
+        self._markup = markup
+        self._source = text
+        self._masked = dialects.Masked(text, markup)
+        self._text = self._masked.text
+        self._jsx = jsx
         self._block: Block | None = None
         self._kind: Any = "paragraph"
         self._open: list[tuple[int, Any]] = []
@@ -69,9 +79,9 @@ class _Parser:
         self._notes: dict[str, list[Block]] = defaultdict(list)
         self._references: list[tuple[Block, Span, str, Span]] = []
 
-    def run(self) -> Markup:
-        offset = _code_points(self._text)
-        for event, place in pyromark.events_with_range(self._text, options=_OPTIONS):
+    def run(self) -> None:
+        text, offset = _for_parser(self._text, self._jsx)
+        for event, place in pyromark.events_with_range(text, options=_OPTIONS):
             name, value = _split(event)
             span = Span(offset(place["start"]), offset(place["end"]))
             if name in ("Start", "End"):
@@ -87,7 +97,22 @@ class _Parser:
         cited = {label: cited_in_note(blocks) for label, blocks in self._notes.items()}
         for block, at, label, span in self._references:
             block.links += [(at, replace(link, span=span)) for link in cited.get(label, [])]
-        return self._markup
+        for span in self._masked.notes:
+            self._inline_note(span)
+
+    def _inline_note(self, span: Span) -> None:
+        note = Markup()
+        _Parser(span.of(self._source), note, jsx=False).run()
+        starts, ends = range(*span), range(span.start + 1, span.end + 1)
+        for block in note.blocks:
+            block.kind = "note"
+            block.prose.move(starts, ends)
+            block.wrappers = [(inner, outer.shifted(span.start)) for inner, outer in block.wrappers]
+            block.links = [
+                (at, replace(link, span=Span(span.start - 2, span.end + 1)))
+                for at, link in block.links
+            ]
+        self._markup.blocks += note.blocks
 
     @property
     def _current(self) -> Block:
@@ -101,6 +126,7 @@ class _Parser:
     def _start(self, tag: str, details: Any, span: Span) -> None:
         if tag in _UNSEEN:
             self._unseen += 1
+            self._markup.unread.append((span, _UNSEEN[tag]))
         elif tag in _INLINE:
             if self._multiplies(span):
                 self._current.prose.copy(self._text, Span(span.start, span.start + 1))
@@ -143,8 +169,9 @@ class _Parser:
         return bool(re.fullmatch(r"\d\*\d", self._text[span.start - 1 : span.start + 2]))
 
     def _leaf(self, name: str, value: Any, span: Span) -> None:
-        if name == "Text" and self._raised and len(value) < 10:
-            self._current.prose.put(raised(value, self._current.prose.tail), span)
+        if name == "Text" and self._raised and len(value) < 40:
+            after = re.sub(r"^</\w+>", "", self._text[span.end : span.end + 10])
+            superscripts.add(self._current, value, span, after)
         elif name == "Text":
             self._words(value, span)
         elif name in ("SoftBreak", "HardBreak"):
@@ -178,20 +205,28 @@ class _Parser:
             block.prose.put(value, span)
         (block.code if name == "Code" else block.maths).append(block.since(start))
         block.wrappers.append((block.since(start), span))
+        if name == "Code" and _COMPUTED.match(value):
+            block.computed.append(block.since(start))
 
     def _words(self, value: str, span: Span) -> None:
         block = self._current
         if value != span.of(self._text):
             block.prose.put(dialects.MASKED.sub("", value), span)
             return
-        at = span.start
+        at, first = span.start, len(block.prose)
         for hidden in dialects.MASKED.finditer(self._text, *span):
             block.prose.copy(self._text, Span(at, hidden.start()))
-            for start in range(*hidden.span()):
-                for link in self._marks.get(start, []):
+            for mark in filter(None, map(self._masked.marks.get, range(*hidden.span()))):
+                here = len(block.prose)
+                block.labels += [Span(here, here + mark.label)] * bool(mark.label)
+                block.computed += [Span(here, here)] * mark.computed
+                for link in mark.links:
                     block.mark(link)
             at = hidden.end()
         block.prose.copy(self._text, Span(at, span.end))
+        if self._jsx and "{" in value and block.kind != "code":
+            expressions = re.compile(r"\{[^{}]+\}").finditer(block.prose.text, first)
+            block.computed += [Span(*match.span()) for match in expressions]
 
     def _html(self, span: Span) -> None:
         """The words between the tags are prose like any other."""
@@ -200,6 +235,8 @@ class _Parser:
             self._between_tags(Span(at, tag.start()))
             if tag[0].startswith("<!--"):
                 self._markup.comments.append(Span(*tag.span()))
+            elif tag[1]:
+                self._markup.unread.append((Span(*tag.span()), "code"))
             elif tag[0].startswith("&"):
                 self._current.prose.put(html.unescape(tag[0]), Span(*tag.span()))
             elif re.match(r"</?(p|br|div|li|t[dhr]|h\d|summary|figcaption)\b", tag[0]):

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from dac.findings import Span
 
@@ -74,6 +74,11 @@ class Prose:
     def origin(self, span: Span) -> Span:
         return Span(self._starts[span.start], self._ends[span.end - 1])
 
+    def move(self, starts: Sequence[int], ends: Sequence[int]) -> None:
+        """It was read from a copy of the file, whose characters came from these places."""
+        self._starts = array("i", (starts[n] for n in self._starts))
+        self._ends = array("i", (ends[n - 1] for n in self._ends))
+
     def cut(self, span: Span) -> "Prose":
         part = Prose()
         part._pieces = [span.of(self.text)]
@@ -131,6 +136,8 @@ class Block:
     wrappers: list[tuple[Span, Span]] = field(default_factory=list)  # Emphasis, link brackets.
     code: list[Span] = field(default_factory=list)
     maths: list[Span] = field(default_factory=list)
+    computed: list[Span] = field(default_factory=list)  # Filled in when the draft is built.
+    labels: list[Span] = field(default_factory=list)  # Of its own figures and tables: fig-sales.
     links: list[tuple[Span, Link]] = field(default_factory=list)
     level: int = 0  # Of a heading: 1 is the outermost.
     number: int = 0  # Its place in a list, from 1.
@@ -193,6 +200,17 @@ class Table:
         return grid
 
 
+class Template(NamedTuple):
+    """A LaTeX macro that has to be expanded."""
+
+    body: str
+    parameters: int
+    default: str | None = None  # Of the first parameter, if that is optional.
+
+
+Macro = str | Template  # One that only prints is kept as what it prints.
+
+
 @dataclass
 class Markup:
     """What one file holds, whatever its format."""
@@ -200,13 +218,16 @@ class Markup:
     blocks: list[Block] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     comments: list[Span] = field(default_factory=list)
+    unread: list[tuple[Span, str]] = field(default_factory=list)  # With the reason.
     missed: list[str] = field(default_factory=list)  # A sentence for each part that is not read.
+    unclosed: list[Span] = field(default_factory=list)  # Openings that were passed over.
     front_matter: Span | None = None
     evidence: list[Link] = field(default_factory=list)
     bibliographies: list[Link] = field(default_factory=list)
     includes: list[Link] = field(default_factory=list)
     preambles: list[Link] = field(default_factory=list)  # Files taken in before the text starts.
-    macros: dict[str, str] = field(default_factory=dict)  # What each one defined here prints.
+    macros: dict[str, Macro] = field(default_factory=dict)  # Those defined here.
+    expanded: list[Span] = field(default_factory=list)  # The calls of templates.
     undefined: set[str] = field(default_factory=set)  # Macros used here, and not defined here.
 
     @property

@@ -23,4 +23,6 @@ def _declared() -> Iterator[tuple[str, str]]:
 
 # Whatever can be a draft in text can be a source too.
 READERS = dict.fromkeys(TEXT_FORMATS, "text") | dict(_declared())
-SOURCE_SUFFIXES = frozenset(READERS)
+PICTURES = frozenset(suffix for suffix, reader in READERS.items() if reader == "picture")
+# A picture that a draft points at is nearly always an illustration.
+SOURCE_SUFFIXES = frozenset(READERS) - PICTURES

@@ -1,18 +1,21 @@
-"""Findings for the wrong calculations that a draft states."""
+"""The calculations that a draft states: arithmetic checks them, and the sources do not."""
 
 import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from dac.arithmetic.numerals import abridged
 from dac.arithmetic.stated.amounts import NUMERAL, Slip, restate
-from dac.arithmetic.stated.equations import wrong_equations
+from dac.arithmetic.stated.equations import workings, wrong_equations
 from dac.arithmetic.stated.shares import wrong_shares
 from dac.cache import digest
+from dac.drafts.claims import Claim
 from dac.drafts.draft import Draft
 from dac.findings import Finding, Fix, Span, Verdict
 from dac.text.prose import Block
+from dac.text.words import terms
 
 _NUMERAL = re.compile(NUMERAL, re.X)
 _WORTH_READING = re.compile(r"[=%]|equal|per ?cent|\d (?:is|makes) ")
@@ -30,6 +33,17 @@ def wrong_calculations(files: Sequence[Draft]) -> list[Finding]:
                 )
                 seen[words] += 1
     return findings
+
+
+def without_working(claim: Claim) -> Claim | None:
+    """ "It has 12 × 13 = 156 seats" claims 156 seats. None if a calculation is all that it says."""
+    if not _WORTH_READING.search(claim.prose.text) or not (
+        found := list(workings(claim.prose.text))
+    ):
+        return claim
+    prose = claim.prose.without(found)
+    said = [term for term in terms(prose.text) if term.isalpha()]
+    return replace(claim, prose=prose) if len(said) > 1 or claim.labels else None
 
 
 def _slips(file: Draft, block: Block) -> Iterator[Slip]:
@@ -89,6 +103,7 @@ def _finding(file: Draft, block: Block, slip: Slip, key: str) -> Finding:
         f"{asked if len(asked) < 200 else 'The result'} is {abridged(right)}{slip.unit}, "
         f"not {abridged(slip.result.of(block.prose.text))}{slip.unit}."
     )
+    message += " If that is rounded, write ≈." * slip.rounded
     for latex, sign in {
         r"\times": "×",
         r"\cdot": "·",
@@ -106,7 +121,7 @@ def _finding(file: Draft, block: Block, slip: Slip, key: str) -> Finding:
         span=span,
         line=line + 1,
         column=column + 1,
-        verdict=Verdict.CONTRADICTED,
+        verdict=Verdict.DOUBTFUL if slip.rounded else Verdict.CONTRADICTED,
         message=" ".join(message.replace("\\", "").split()),
         focus=focus,
         fix=Fix(focus, right) if _is_plain(focus.of(file.text).lstrip("-−")) else None,

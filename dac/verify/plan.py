@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from dac.drafts import unread
 from dac.drafts.claims import Claim
 from dac.drafts.draft import Draft, read_draft
 from dac.drafts.includes import Parts, Reader, possible_mains, with_parts
@@ -16,6 +17,7 @@ from dac.findings import Problem, Skipped, Span
 from dac.project import Project, find_project, real
 from dac.settings import Settings
 from dac.text.formats import TEXT_FORMATS
+from dac.verify.calculations import without_working
 
 _GAPS = {"excluded": "cited source is excluded", "no-file": "citation has no file"}
 
@@ -165,7 +167,7 @@ def prepare(request: Request) -> Plan:
         problems.append(Problem("no-evidence", message, plan.path))
     if not sources and not plan.evidence.cited:
         return replace(plan, problems=tuple(problems))
-    claims, skipped = [], [item for file in plan.files for item in file.skipped]
+    claims, skipped = [], [s for file in plan.files for s in (*file.skipped, *unread.rest(file))]
     written = [claim for file in plan.files for claim in file.claims]
     for claim in written:
         cited = list(filter(None, (plan.evidence.cited.get((claim.path, k)) for k in claim.links)))
@@ -173,15 +175,23 @@ def prepare(request: Request) -> Plan:
         described = any((claim.path, link) in plan.evidence.works for link in claim.links)
         if gaps and len(gaps) == len(cited) and not (described and sources):
             skipped.append(Skipped(claim.path, claim.span, _GAPS[gaps[0].code]))
+        elif not (stated := without_working(claim)):
+            skipped.append(Skipped(claim.path, claim.span, "calculation"))
         elif sources or cited:  # A broken link leaves its sentence unchecked, and needs no model.
-            claims.append(claim)
-    if sources and not claims and request.text is None:
+            claims.append(stated)
+        else:
+            skipped.append(Skipped(claim.path, claim.span, "no evidence"))
+    worked = any(item.reason == "calculation" for item in skipped)
+    if sources and not claims and not worked and request.text is None:
         message = f"No claim was found in {name}, so nothing was checked. Is it the right file?"
         if written:
             message = f"Nothing was checked, as no claim in {name} cites a file that is at hand."
         problems.append(Problem("no-claims", message, plan.path))
-    order = {file.path: n for n, file in enumerate(plan.files)}
-    skipped.sort(key=lambda item: (order[item.path], item.span))
+    skipped = [
+        item
+        for file in plan.files
+        for item in unread.described(file, (s for s in skipped if s.path == file.path))
+    ]
     return replace(plan, claims=tuple(claims), skipped=tuple(skipped), problems=tuple(problems))
 
 

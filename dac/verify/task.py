@@ -23,6 +23,7 @@ Answer = list[Finding | Skipped]
 
 class FactCheck:
     def __init__(self, plan: Plan, opened: OpenSources, rulings: Rulings) -> None:
+        self._plan = plan
         self._cited = CitedSources(plan, opened, rulings)
         self._placer = Placer(plan)
 
@@ -38,7 +39,8 @@ class FactCheck:
         ruling = await self._rule(claim, statement)
         # Whoever cites a source for a sentence takes it for a statement of fact.
         if ruling.framing and not (claim.links or claim.labels):
-            return [Skipped(claim.path, claim.span, FRAMING)]
+            line = self._plan.file(claim.path).lines.locate(claim.span.start)[0] + 1
+            return [Skipped(claim.path, claim.span, FRAMING, line)]
         return [self._placer.place(claim, ruling, len(statement.text) - len(claim.prose.text))]
 
     async def merge(self, claims: Claims, answers: Sequence[Answer]) -> Answer:

@@ -108,8 +108,9 @@ It worked in ⟦25→22.5⟧% (45 of 200).
 """.strip().splitlines()
 
 QUIET = r"""
-1,234 × 5,678 = 7,000,000
-1,234 × 5,678 = 7,007,000
+1,234 × 5,678 ≈ 7,000,000
+1,234 × 5,678 is 7,007,000.
+12.34 × 5,678 = 70,000
 1,234 × 5,678 = 7 million
 1,234 × 5,678 = 7.0 × 10^6
 1,234 × 5,678 = 7.0e6
@@ -382,3 +383,20 @@ def test_the_command_needs_no_evidence_and_no_model(tmp_path, cache_dir):
 def test_a_figure_that_ends_one_sentence_does_not_run_into_the_next(check):
     report = check({"d.md": "So 12 × 12 = 145. And 13 × 13 = 168."}, arithmetic_only=True)
     assert [finding.fix.text for finding in report.findings] == ["144", "169"]
+
+
+@pytest.mark.parametrize("case", ["150 + 275 = ⟦420→425⟧", "300 × 13 = ⟦4000→3900⟧"])
+def test_a_round_result_of_whole_numbers_is_doubtful(case):
+    wrong, right = versions(case)
+    assert [finding.verdict for finding in found(wrong)] == ["doubtful"]
+    assert corrected(wrong) == right
+
+
+def test_the_working_is_not_judged_against_the_sources(check):
+    files = {
+        "d.md": "So 12 × 13 = 156. The hall has 12 × 13 = 156 seats.",
+        "d.evidence/a.txt": "The hall has 156 seats.",
+    }
+    report = check(files)
+    assert [finding.verdict for finding in report.findings] == ["supported"]
+    assert [(item.reason, item.figures) for item in report.skipped] == [("calculation", False)]

@@ -22,6 +22,7 @@ class Slip:
     right: Decimal
     unit: str = ""
     point: str = "."
+    rounded: bool = False  # The result is right, if its zeros are taken for rounding.
 
 
 def value_of(numeral: str, point: str = ".") -> Decimal | None:

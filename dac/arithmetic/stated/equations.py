@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
 from itertools import pairwise
+from typing import Literal
 
 from dac.arithmetic.numerals import DIGIT_LIMIT
 from dac.arithmetic.stated import context
@@ -44,17 +45,28 @@ _GOES_ON = re.compile(
 
 
 def wrong_equations(text: str) -> Iterator[Slip]:
+    return (slip for _, slip in _checked(text) if slip)
+
+
+def workings(text: str) -> Iterator[Span]:
+    """Of each calculation that was checked, right or wrong, all that comes before its result."""
+    return (working for working, _ in _checked(text))
+
+
+def _checked(text: str) -> Iterator[tuple[Span, Slip | None]]:
     for left, right in pairwise(expressions(text)):
         if not left.joints or right.joints or len(left.terms) > _MOST_TERMS:
             continue
-        if equals := EQUALS.fullmatch(text, left.span.end, right.span.start):
-            size = right.span.end - left.span.start
-            # Enough digits for every sum and product to be exact.
-            with localcontext(prec=size + 30, Emax=MAX_EMAX, Emin=MIN_EMIN):
-                equation = _Equation(text, left, right.terms[0], bool(equals["weak"]))
-                slip = equation.slip() if size <= 8 * DIGIT_LIMIT else None
-            if slip:
-                yield slip
+        size = right.span.end - left.span.start
+        equals = EQUALS.fullmatch(text, left.span.end, right.span.start)
+        if not equals or size > 8 * DIGIT_LIMIT:
+            continue
+        # Enough digits for every sum and product to be exact.
+        with localcontext(prec=size + 30, Emax=MAX_EMAX, Emin=MIN_EMIN):
+            equation = _Equation(text, left, right.terms[0], bool(equals["weak"]))
+            result = equation.check()
+        if result:
+            yield Span(equation.start, right.span.start), None if result is True else result
 
 
 class _Equation:
@@ -67,7 +79,7 @@ class _Equation:
         self._operators = set(left.operators)
         # A bracket that the left side never closes belongs to the sentence.
         unclosed = sum(len(term["open"]) - len(term["close"]) for term in left.terms)
-        self._start = left.span.start + max(unclosed, 0)
+        self.start = left.span.start + max(unclosed, 0)
         self._end = max(result.end("numeral"), result.end("percent"))
         word = re.match(r"( ?)([^\W\d_]+)", text[self._end : self._end + 24])
         self._unit = word[2] if word and word[2] not in _FUNCTION_WORDS else ""
@@ -75,7 +87,8 @@ class _Equation:
         self._attached = bool(word and not word[1])
         self._units = [term["unit"] for term in left.terms if term["unit"]]
 
-    def slip(self) -> Slip | None:
+    def check(self) -> Slip | Literal[True] | None:
+        """True if it is right, and None if it may be something else than it seems."""
         if not self._stands_alone() or self._is_something_else() or not self._units_agree():
             return None
         readings = [(point, *read) for point in ".," if (read := self._read(point))]
@@ -86,7 +99,11 @@ class _Equation:
         candidates = [(stated, estimate) for estimate in values]
         candidates += [(n, Estimate(e.value, Decimal(0))) for _, n, more in others for e in more]
         if any(_agrees(*candidate) for candidate in candidates):
-            return None
+            return True
+        may_be_rounded = any(_rounds_to(*candidate) for candidate in candidates)
+        whole = all(not places(term.value) and not term.slack for term in self._operands(point))
+        if may_be_rounded and (self._in_words or not whole):
+            return True
         if point == "," and not re.search("[.,]", self._result["numeral"]):
             return None  # A list, as likely as not.
         value = min((estimate.value for estimate in values), key=lambda v: abs(v - stated))
@@ -96,20 +113,21 @@ class _Equation:
         if self._result["currency"] and (value < 0 or self._result["sign"]):
             return None  # The sign stands apart from the number, so no one edit mends it.
         return Slip(
-            Span(self._start, self._end),
-            self._text[self._start : self._left.span.end],
+            Span(self.start, self._end),
+            self._text[self.start : self._left.span.end],
             Span(self._result.start("sign" if signed else "numeral"), self._result.end("numeral")),
             self._as_precise_as(stated, value),
             "%" if self._result["percent"] else f" {self._unit}" * (self._unit in _SCALES),
             point,
+            may_be_rounded,
         )
 
     def _stands_alone(self) -> bool:
         text, end = self._text, self._end
         after = text[self._unit_end : self._unit_end + 24]
         return (
-            context.starts_cleanly(text, self._start)
-            and context.is_asserted(text, self._start, end)
+            context.starts_cleanly(text, self.start)
+            and context.is_asserted(text, self.start, end)
             and not self._result["open"]
             and not _GOES_ON.match(text[end : end + 32])
             and not (self._unit and re.match(r"\s?[-−–+×*/^]?\s?\d", after))
@@ -130,7 +148,7 @@ class _Equation:
         ):
             return True
         if self._operators <= {"+", "-"} and (
-            context.is_label(self._text, self._start)
+            context.is_label(self._text, self.start)
             or (all(map(context.is_year, numerals)) and not (dashes or "-" in self._operators))
             or (context.is_year(numerals[0]) and dashes and len(numerals[1]) == 2)
         ):
@@ -145,7 +163,7 @@ class _Equation:
             or (" " in numerals[0] and " " not in result)
             or (
                 self._in_words
-                and re.search(r"\ban?\s\Z", context.before(self._text, self._start), re.I)
+                and re.search(r"\ban?\s\Z", context.before(self._text, self.start), re.I)
             )
             or self._is_binary()
         )
@@ -179,7 +197,7 @@ class _Equation:
     def _is_uncertain(self) -> bool:
         """Whether a result that is far off more likely means something else."""
         numerals, result, operators = self._numerals, self._result["numeral"], self._operators
-        lead = context.before(self._text, self._start)
+        lead = context.before(self._text, self.start)
         percents = any(term["percent"] for term in self._left.terms)
         joints = {joint.strip() for joint in self._left.joints}
         if self._in_words or " " in result:
@@ -202,7 +220,7 @@ class _Equation:
             "*" in operators and re.fullmatch(r"\d(?:\.\d+)? 10[12]?\d", " ".join(numerals)),
             # A scale: 100 - 90 = 5, 89 - 80 = 4
             joints <= {"-", "–"}
-            and _BAND.search(context.sentence(self._text, self._start, self._end)),
+            and _BAND.search(context.sentence(self._text, self.start, self._end)),
             # Sectors 1 + 2 = 500
             re.fullmatch("1?2?3?4?5?6?7?8?9?", "".join(numerals))
             and len("".join(numerals)) == len(numerals)
@@ -215,10 +233,10 @@ class _Equation:
     def _read(self, point: str) -> tuple[Decimal, list[Estimate]] | None:
         """The stated number, and the left side's value in each scale that the number may have."""
         stated = value_of(self._result["numeral"], point)
-        operands = [self._operand(term, point) for term in self._left.terms]
-        if stated is None or None in operands:
+        operands = self._operands(point)
+        if stated is None or len(operands) < len(self._left.terms):
             return None
-        if not (estimate := evaluate(self._left, [operand for operand in operands if operand])):
+        if not (estimate := evaluate(self._left, operands)):
             return None
         powers = [0]
         if self._result["percent"]:
@@ -229,6 +247,9 @@ class _Equation:
             powers = [0, -_SCALES[self._unit]]
         values = [Estimate(*(n.scaleb(power) for n in estimate)) for power in powers]
         return -stated if self._result["sign"] else stated, values
+
+    def _operands(self, point: str) -> list[Estimate]:
+        return [read for term in self._left.terms if (read := self._operand(term, point))]
 
     def _operand(self, term: Term, point: str) -> Estimate | None:
         if (value := value_of(term["numeral"], point)) is None:
@@ -252,9 +273,12 @@ class _Equation:
 
 
 def _agrees(stated: Decimal, estimate: Estimate) -> bool:
+    """Rounded, or cut off, at its last digit."""
+    return abs(stated - estimate.value) - estimate.slack < last_place(stated)
+
+
+def _rounds_to(stated: Decimal, estimate: Estimate) -> bool:
     gap = abs(stated - estimate.value) - estimate.slack
-    if gap < last_place(stated):  # Rounded, or cut off.
-        return True
     if places(stated) or not stated or abs(estimate.value) < 100:
         return False
     digits = f"{stated:f}"  # The zeros of 7,000,000 may be rounding.

@@ -29,7 +29,8 @@ def own_sources(document: Any) -> dict[str, str]:
     for relation in document.part.rels.values():
         if relation.reltype == RELATIONSHIP_TYPE.CUSTOM_XML and not relation.is_external:
             with suppress(etree.XMLSyntaxError):
-                for source in parse_xml(relation.target_part.blob).iterfind("b:Source", _OWN):
+                root: Any = parse_xml(relation.target_part.blob)
+                for source in root.iterfind("b:Source", _OWN):
                     path = "b:Author/b:Author//b:Last | b:Author/b:Author/b:Corporate"
                     names = [name.text or "" for name in source.xpath(path, namespaces=_OWN)]
                     tag, *rest = (
@@ -72,7 +73,8 @@ def _csl(code: str) -> Iterator[Work]:
 
 def _endnote(code: str) -> Iterator[Work]:
     xml = code[code.index("<EndNote>") : code.rindex("</EndNote>")] + "</EndNote>"
-    for cite in parse_xml(xml).iterfind("Cite"):
+    root: Any = parse_xml(xml)
+    for cite in root.iterfind("Cite"):
         people = cite.findall("record/contributors/authors/author") or cite.findall("Author")
         names = ["".join(person.itertext()).split(",")[0] for person in people]
         paths = (
