@@ -30,22 +30,24 @@ function passageRow({ where, quote, location }: Passage): Row {
   };
 }
 
-function claimRow(draft: vscode.Uri, claim: Claim, open: boolean): Row {
+function claimRow(claim: Claim, open: boolean): Row {
   const decisions = claim.decisions.map((label) => ({
     label,
     iconPath: new vscode.ThemeIcon("comment"),
   }));
-  const children = [...claim.passages.map(passageRow), ...decisions];
+  const nearest = claim.nearest && { ...claim.nearest, where: `nearest: ${claim.nearest.where}` };
+  const passages = nearest ? [nearest, ...claim.passages] : claim.passages;
+  const children = [...passages.map(passageRow), ...decisions];
   return {
     label: claim.text,
     tooltip: `${claim.text}\n\n${claim.message}`,
-    command: opening(draft, claim.range),
+    command: opening(vscode.Uri.parse(claim.uri), claim.range),
     collapsibleState: children.length ? (open ? Expanded : Collapsed) : None,
     children,
   };
 }
 
-function rows(draft: vscode.Uri, claims: Claim[]): Row[] {
+function rows(claims: Claim[]): Row[] {
   return GROUPS.flatMap(({ group, label, icon, color }) => {
     const members = claims.filter(
       (claim) => (claim.signedOff ? "signedOff" : claim.verdict) === group,
@@ -57,7 +59,7 @@ function rows(draft: vscode.Uri, claims: Claim[]): Row[] {
       description: String(members.length),
       iconPath: new vscode.ThemeIcon(icon, new vscode.ThemeColor(color)),
       collapsibleState: Expanded,
-      children: members.map((claim) => claimRow(draft, claim, flagged)),
+      children: members.map((claim) => claimRow(claim, flagged)),
     };
     return members.length ? [row] : [];
   });
@@ -78,17 +80,17 @@ export function showClaims(session: Session): vscode.Disposable {
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
   });
 
-  const claimsOf = async (draft: vscode.TextDocument | undefined) =>
+  const claimsOf = async (draft: vscode.TextDocument | undefined, parts = false) =>
     draft && session.statuses.has(draft.uri.toString())
-      ? session.ask<Claim[]>("dac.claims", draft.uri.toString()).catch(() => [])
+      ? session.ask<Claim[]>("dac.claims", draft.uri.toString(), parts).catch(() => [])
       : [];
 
   const refresh = async () => {
     timer = undefined;
     if (view.visible) {
       const draft = currentDraft();
-      const claims = await claimsOf(draft);
-      top = draft ? rows(draft.uri, claims) : [];
+      const claims = await claimsOf(draft, true);
+      top = rows(claims);
       view.message = draft && session.statuses.get(draft.uri.toString())?.problems.join("\n");
       changes.fire(undefined);
     }

@@ -71,11 +71,7 @@ export class Environment {
       const remedy = uv ? "" : " On Debian or Ubuntu, install the package python3-venv.";
       throw new Error(cause(error) + remedy);
     });
-    const own = this.program("python");
-    const installer: [string, ...string[]] = uv
-      ? [uv, "pip", "install", "--compile-bytecode", "--python", own]
-      : [own, "-P", "-m", "pip", "install", "--disable-pip-version-check"];
-    await run([...installer, wheel.file], hear, cancel);
+    await run([...installer(this.program("python")), wheel.file], hear, cancel);
     await fs.writeFile(this.marker, wheel.hash);
     return true;
   }
@@ -97,6 +93,14 @@ export class Environment {
     const hash = createHash("sha256").update(await fs.readFile(file));
     return { file, hash: hash.digest("hex") };
   }
+}
+
+/** The command that adds packages to a Python's environment. */
+export function installer(python: string): [string, ...string[]] {
+  const [uv] = onPath("uv");
+  return uv
+    ? [uv, "pip", "install", "--compile-bytecode", "--python", python]
+    : [python, "-P", "-m", "pip", "install", "--disable-pip-version-check"];
 }
 
 async function python(): Promise<[string, ...string[]] | undefined> {

@@ -4,6 +4,15 @@ import * as vscode from "vscode";
 import { requireFile } from "./drafts";
 import type { Session } from "./session";
 
+/** The files that lie outside the project, and the open folder that would hold them. */
+interface Outside {
+  outside: string[];
+  workspace?: string;
+}
+
+const WIDEN = "Use the Workspace";
+const COPY = "Copy";
+
 export async function pickEvidence(session: Session, folders: boolean): Promise<void> {
   const draft = requireFile().uri;
   const picked = await vscode.window.showOpenDialog({
@@ -14,37 +23,34 @@ export async function pickEvidence(session: Session, folders: boolean): Promise<
     canSelectFolders: folders,
     canSelectMany: true,
   });
-  const link = (files: string[]) =>
-    session.ask<{ outside: string[] } | null>("dac.linkEvidence", draft.toString(), ...files);
-  const files = picked?.map((uri) => uri.fsPath) ?? [];
-  const outside = files.length ? (await link(files))?.outside : undefined;
-  if (!outside || !(await copyIn(draft, outside))) return;
-  const inside = files.filter((file) => !outside.includes(file));
-  if (inside.length) await link(inside);
-  await session.ask("dac.check", draft.toString());
+  if (picked?.length) {
+    await link(session, draft, picked.map((uri) => uri.fsPath));
+  }
 }
 
-/** Whatever lies in the folder named after a draft is its evidence, with no link. */
-async function copyIn(draft: vscode.Uri, files: string[]): Promise<boolean> {
-  const name = `${path.parse(draft.fsPath).name}.evidence`;
-  const names = files.map((file) => path.basename(file)).join(", ");
-  const detail = `A draft can link only visible files in its own project. Copy ${names} into ${name}, beside the draft?`;
-  if (
-    !(await vscode.window.showInformationMessage(
-      "Copy into the project?",
-      { modal: true, detail },
-      "Copy",
-    ))
-  ) {
-    return false;
-  }
-  for (const file of files) {
-    // A hidden copy would not be read.
-    const copy = vscode.Uri.joinPath(draft, "..", name, path.basename(file).replace(/^\.+/, ""));
-    if (await vscode.workspace.fs.stat(copy).then(Boolean, () => false)) {
-      throw new Error(`${name} already has ${path.basename(copy.fsPath)}. Rename one of the two.`);
-    }
-    await vscode.workspace.fs.copy(vscode.Uri.file(file), copy, { overwrite: false });
-  }
-  return true;
+async function link(session: Session, draft: vscode.Uri, files: string[]): Promise<void> {
+  const ask = <T>(command: string, paths: string[]) =>
+    session.ask<T>(command, draft.toString(), ...paths);
+  const answer = await ask<Outside | null>("dac.linkEvidence", files);
+  const choice = answer && (await choose(draft, answer));
+  if (!answer || !choice) return;
+  const done = await ask<boolean>(
+    choice === WIDEN ? "dac.makeProject" : "dac.copyEvidence",
+    answer.outside,
+  );
+  const rest = files.filter((file) => choice === WIDEN || !answer.outside.includes(file));
+  if (done && rest.length) await link(session, draft, rest);
+}
+
+function choose(draft: vscode.Uri, { outside, workspace }: Outside) {
+  const names = outside.map((file) => path.basename(file)).join(", ");
+  const copy = `${names} into ${path.parse(draft.fsPath).name}.evidence, beside the draft`;
+  const offer = workspace
+    ? `Make ${path.basename(workspace)} the project, by adding a dac.toml, or copy ${copy}?`
+    : `Copy ${copy}?`;
+  return vscode.window.showInformationMessage(
+    workspace ? "Make the workspace the project?" : "Copy into the project?",
+    { modal: true, detail: `A draft can link only visible files in its own project. ${offer}` },
+    ...(workspace ? [WIDEN, COPY] : [COPY]),
+  );
 }

@@ -6,6 +6,7 @@ import { requireDraft } from "./drafts";
 import { Environment } from "./environment";
 import { pickEvidence } from "./evidence";
 import { cause, complain } from "./messages";
+import { addOcr, offerOcr } from "./ocr";
 import { ReviewPages } from "./review";
 import { Session } from "./session";
 import { needsRestart } from "./settings";
@@ -37,6 +38,7 @@ export function activate(context: vscode.ExtensionContext): void {
     showLog: () => {
       log.show();
     },
+    addOcr: () => addOcr(session, log),
     restart: () => session.restart(),
     install: async () => {
       if (session.phase === "running") {
@@ -60,6 +62,7 @@ export function activate(context: vscode.ExtensionContext): void {
     pages,
     showStatus(session),
     showClaims(session),
+    offerOcr(session),
     ...Object.entries(commands).map(([name, command]) =>
       vscode.commands.registerCommand(`dac.${name}`, async () => {
         try {

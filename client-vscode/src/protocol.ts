@@ -16,6 +16,8 @@ export interface Status {
   sources: number | null;
   counts: Record<Group, number>;
   problems: string[];
+  unasked: number;
+  needsOcr: boolean;
 }
 
 export interface Passage {
@@ -26,12 +28,14 @@ export interface Passage {
 
 export interface Claim {
   text: string;
+  uri: string;
   range: Range;
   verdict: Verdict;
   message: string;
   signedOff: boolean;
   decisions: string[];
   passages: Passage[];
+  nearest: Passage | null;
 }
 
 /** From worst to best. */

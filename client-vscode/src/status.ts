@@ -59,6 +59,10 @@ function look(status: Status): Look {
   if (status.problems.length || status.counts.unchecked) {
     return { ...base, text: `dac: incomplete${counts}`, alarm: true };
   }
+  if (status.unasked) {
+    const tooltip = "It only links other pages, so it is not checked against them until you ask.";
+    return { view: "stale", text: `$(refresh) dac: check now${counts}`, tooltip, command: "dac.checkNow" };
+  }
   if (!status.sources) {
     const text = `$(link) dac: link evidence${counts}`;
     const tooltip = "With no evidence, only calculations are checked.";

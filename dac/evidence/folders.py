@@ -18,7 +18,7 @@ from dac.text.plain import front_matter
 
 _IMAGES = frozenset(".png .jpg .jpeg .gif .svg .webp .bmp .tif .tiff .ico .eps .heic".split())
 _LEFTOVERS = re.compile(
-    r"^[.~]|~$|^(thumbs\.db|desktop\.ini|dac\.toml|node_modules|__pycache__|__MACOSX)$"
+    r"^\.|^~\$|~$|^(thumbs\.db|desktop\.ini|dac\.toml|node_modules|__pycache__|__MACOSX)$"
     r"|\.(review\.jsonl|checked\.docx|sarif|bib|aux|log|bbl|blg|tmp|swp)$",
     re.I,
 )

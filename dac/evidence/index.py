@@ -69,7 +69,7 @@ def length(source: Source, units: Iterable[int]) -> int:
 
 def held(source: Source, units: Iterable[int]) -> set[str]:
     """The terms of these units, with those of their speakers."""
-    found = set()
+    found = set[str]()
     for n in units:
         found.update(source.terms[n], terms(source.content.units[n].speaker))
     return found
@@ -98,7 +98,7 @@ class Index:
             source = self._sources[n]
             forms = abbreviations.used_in(claim, source)
             other_forms = set(terms(" ".join([*forms, *forms.values()]))) - set(terms(claim))
-            own = scores + self._scores(other_forms) / 2 if other_forms else scores
+            own: Any = scores + self._scores(other_forms) / 2 if other_forms else scores
             search = _Search(source, claim, {*terms(context), *other_forms})
             page = scope[source.path] if scope else None
             hits.append(search.hit(own[self._starts[n] : self._starts[n + 1]], page))

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from dac.cache import Cache, code_digest, digest
 from dac.errors import DacError
-from dac.evidence import readers
+from dac.evidence import ocr, readers
 from dac.evidence.index import Index
 from dac.evidence.source import Content, Source
 from dac.findings import Problem, Stats
@@ -85,7 +85,8 @@ class Library:
 
     async def run(self, function: Callable[..., T], *arguments: object) -> T:
         """Call a function in the readers' process, where a crash on a bad file does no harm."""
-        return await self._worker.call(function, *arguments, timeout=_READ_SECONDS)
+        seconds = _READ_SECONDS + ocr.is_installed() * ocr.MOST_PAGES * ocr.SECONDS_A_PAGE
+        return await self._worker.call(function, *arguments, timeout=seconds)
 
     def forget_failures(self) -> None:
         self._failures.clear()
@@ -106,7 +107,10 @@ class Library:
         try:
             self._sources[path, now] = source = await self._read(path, fraction)
         except DacError as error:
-            problem = Problem(error.code, str(error), path)
+            # A picture with no text in it hides nothing.
+            problem = Problem(
+                error.code, str(error), path, "warning" if error.code == "no-text" else "error"
+            )
             self._failures[path] = (now, problem)
             return problem
         return source
@@ -114,7 +118,7 @@ class Library:
     async def _read(self, path: Path, fraction: float | None) -> Source:
         data, sha256 = await asyncio.to_thread(_load, path)
         # The name is in the key because messages repeat it, and the suffix picks the reader.
-        key = digest("source", code_digest(*_READING_CODE), path.name, sha256)
+        key = digest("source", code_digest(*_READING_CODE), path.name, sha256, ocr.is_installed())
         try:
             content = await asyncio.to_thread(_CONTENT.validate_json, self._cache.get(key) or "")
         except ValidationError:

@@ -6,12 +6,12 @@ import os
 from pathlib import Path
 
 from dac.errors import DacError
-from dac.evidence import copies, folders
+from dac.evidence import copies, folders, ocr
 from dac.evidence.own_reports import is_own_report
 from dac.findings import Problem, Span
 from dac.project import Project, real
 from dac.settings import PROJECT_FILE
-from dac.text.links import SOURCE_SUFFIXES
+from dac.text.suffixes import PICTURES, SOURCE_SUFFIXES
 
 MAX_SOURCES = 5000
 _TYPESET = frozenset([".pdf", ".html", ".htm", ".docx", ".tex"])
@@ -87,7 +87,13 @@ class Pool:
         return real(path) if trusted else self.project.confine(path)
 
     def _expand(self, item: Path, start: Path, origin: Origin, trusted: bool) -> None:
-        if self.project.excludes(item) or folders.is_image(item) or copies.is_record(item):
+        # Only in a draft's own evidence folder is a picture likely to be one of a page.
+        scan = item.suffix.lower() in PICTURES and start.suffix == ".evidence"
+        if (
+            self.project.excludes(item)
+            or (folders.is_image(item) and not scan)
+            or copies.is_record(item)
+        ):
             return
         try:
             path = self._confine(item, trusted)
@@ -102,7 +108,10 @@ class Pool:
                         self.note(folders.unlistable(inner), inner, origin)
                     else:
                         self._expand(inner, start, origin, trusted)
-        elif path.suffix.lower() not in SOURCE_SUFFIXES:
+        elif scan and not ocr.is_installed():
+            message = f"Passed over: {path.name} is a picture. {ocr.REMEDY}"
+            self.problems.append(Problem(ocr.NEEDS_OCR, message, path, "warning"))
+        elif path.suffix.lower() not in SOURCE_SUFFIXES and not scan:
             self.unknown[path] = None
         elif not (
             self.is_own(path)

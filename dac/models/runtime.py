@@ -56,7 +56,7 @@ class _Graph:
         )
 
     def count(self, word: str) -> int:
-        options = {"encode_special_tokens": True, "padding": None, "truncation": None}
+        options: Any = {"encode_special_tokens": True, "padding": None, "truncation": None}
         return len(self._tokenizer.encode(word, add_special_tokens=False, **options).ids)
 
     def run(self, ids: list[int], **inputs: NDArray[Any]) -> list[NDArray[np.float32]]:

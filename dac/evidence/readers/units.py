@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -124,7 +124,7 @@ class Writer:
             for unit in self.content.units[first:]
         ]  # fmt: skip
 
-    def known_table(self, table: Table, places: list[tuple[Place, tuple[Box, ...]]]) -> None:
+    def known_table(self, table: Table, places: Sequence[tuple[Place, tuple[Box, ...]]]) -> None:
         """A table whose header the reader has found. Each row is given its unit here."""
         units, rows = self.content.units, list[Row]()
         self.write(" | ".join(table.header), "\n")

@@ -21,5 +21,6 @@ def read(data: bytes, path: Path) -> Content:
         return Place(locator=paragraph.locator, paragraph=paragraph.number)
 
     content = from_markup(file.text, file.markup, locate)
+    content.warnings += [f"{path.name}: {note}" for note in file.markup.missed]
     content.title, content.authors = title_and_authors(data)
     return content

@@ -95,7 +95,7 @@ def _allows(written: Number, value: Decimal) -> bool:
     size = abs(written.value)
     if written.hedge:
         # "About 1,200" is loose by a hundred, and "about 1,160" only by ten.
-        zeros = _zeros(written) if _zeros(written) > written.step else 0
+        zeros = _zeros(written) if _zeros(written) > written.step else Decimal(0)
         slack = max(slack, size / 50, min(size * _ABOUT, size if written.worded else zeros))
     elif size >= 1000 and _zeros(written) >= 100 * written.step:
         slack = min(_zeros(written) / 2, size * _ROUND)

@@ -131,7 +131,7 @@ def comparable(claimed: Number, given: Number) -> Number | None:
         return replace(given, kind="ratio") if given.kind == "number" and given.step < 1 else None
     shares = ("percent", "points")
     if given.kind == "number" and claimed.kind in shares:
-        fits = abs(given.value.scaleb(-given.scale)) <= max(100, 3 * claimed.value)
+        fits = abs(given.value.scaleb(-given.scale)) <= max(Decimal(100), 3 * claimed.value)
         given = rescaled(given, -given.scale)
     elif given.kind in shares:
         fits = claimed.kind == "points" or (claimed.kind, claimed.value) == ("number", given.value)

@@ -99,7 +99,7 @@ class Key:
         return np.array([sum(map(self.weight, name.core)) for name in self.labels], np.float32)
 
     def text(self, row: int) -> str:
-        return self.texts[self.codes[row]]
+        return self.texts[int(self.codes[row])]
 
     def like(self, row: int) -> Mask:
         return np.asarray(self.codes == self.codes[row])
@@ -302,7 +302,7 @@ class Grid:
             if (adds_up.mean(axis=0) > 0.7).any():
                 self.parents[starts] = True
                 codes = np.where(self.parents, 0, np.repeat(np.arange(len(starts)) + 1, sizes))
-                self.keys.insert(0, Key(HEADINGS, ["", *map(names.text, starts)], codes))
+                self.keys.insert(0, Key(HEADINGS, ["", *map(names.text, starts.tolist())], codes))
                 return
 
 

@@ -2,6 +2,7 @@
 
 from functools import cached_property, partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -164,7 +165,9 @@ class Match:
             places = np.argwhere(near(grid.values))
         else:
             best = self.best(focus, 3)
-            lines = [(at.row, c) for at in best for c in np.flatnonzero(near(grid.values[at.row]))]
+            lines: list[Any] = [
+                (at.row, c) for at in best for c in np.flatnonzero(near(grid.values[at.row]))
+            ]
             for column in {at.column for at in best[:1]}:
                 lines += [(r, column) for r in np.flatnonzero(near(grid.values[:, column]))[:5000]]
             places = np.array(lines, np.intp).reshape(-1, 2)

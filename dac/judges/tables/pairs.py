@@ -103,9 +103,10 @@ def direction(match: Match, word: re.Match[str], known: Sequence[At]) -> Answer 
     if comparing and not match.question.against(Span(span.start, clause.end)):
         return None
     pairs = _pairs(match, Span(clause.start, span.end), clause, known)
-    first, *others = [bears_out(pair, word) for pair in islice(pairs, 4)] or [None]
+    others = [bears_out(pair, word) for pair in islice(pairs, 4)]
+    first = others.pop(0) if others else None
     # Where the words leave open which cells are meant, it matters only if they tell another story.
-    if first and any(a and a.agrees != first.agrees and a.fit > 0.8 * first.fit for a in others):
+    if first and any(a.agrees != first.agrees and a.fit > 0.8 * first.fit for a in others):
         return replace(first, span=None, certain=False, fit=0.8 * first.fit)
     return first
 
@@ -182,7 +183,9 @@ def shares(match: Match, figure: Number, known: Sequence[At]) -> Iterator[Answer
         part, *rest = grid.numbers(at)
         if part.kind == "percent" or part.value <= 0:
             continue
-        wholes = [(n, amounts.say(n), ()) for n in rest[:1] if "/" in grid.text(at)]
+        wholes: list[tuple[Number, str, tuple[At, ...]]] = [
+            (n, amounts.say(n), ()) for n in rest[:1] if "/" in grid.text(at)
+        ]
         named = _other(match, at, question.focus(of, figure)) if asked else None
         for other in dict.fromkeys([*_totals(match, at), *known, *filter(None, [named])]):
             if (other.row == at.row) != (other.column == at.column) and grid.numbers(other):

@@ -164,16 +164,16 @@ def _rivals(
         yield times, True
     # Groups may also run across the top.
     if match.heads[at.column].core - GENERIC and match.column_fit(at.column) >= NAMED:
-        own = match.names[at.column]
+        levels = match.names[at.column]
         across = [
             At(at.row, c)
             for c in grid.measures
             if not np.isnan(grid.values[at.row, c])
             and match.heads[c].period == match.heads[at.column].period
             and "total" not in match.heads[c].terms
-            and len(match.names[c]) == len(own)
-            and sum(a != b for a, b in zip(match.names[c], own, strict=True)) <= 1
-            and (len(own) == 1 or not _is_generic(match, c) or match.names[c][-1] == own[-1])
+            and len(match.names[c]) == len(levels)
+            and sum(a != b for a, b in zip(match.names[c], levels, strict=True)) <= 1
+            and (len(levels) == 1 or not _is_generic(match, c) or match.names[c][-1] == levels[-1])
         ]
         kinds = {number.kind for other in across for number in grid.numbers(other)[:1]}
         if len(across) > 2 and len(kinds) == 1 and at in across and grid.height < 200:
@@ -215,7 +215,7 @@ def _ranked(
         not timed
         and not isinstance(first, At)
         and tied == 1
-        and not grid.hides_total(rivals, at.column)
+        and not grid.hides_total(np.asarray(rivals), at.column)
     )
     cells = (at, leader) if place > 1 else (at,)
     return Answer(match, cells, sentence, 0, "rank", agrees=agrees, certain=plain)

@@ -29,6 +29,7 @@ def doctor() -> None:
         settings = load_settings()
         sound &= _tell("project", _project)
         sound &= _tell("cache", lambda: _cache(settings))
+        sound &= _tell("scans", _scans)
         sound &= _tell("judge", lambda: _judge(settings))
     raise typer.Exit(0 if sound else 2)
 
@@ -67,6 +68,17 @@ def _cache(settings: "Settings") -> str:
     if cache.trouble:
         raise DacError(cache.trouble)
     return str(cache.folder)
+
+
+def _scans() -> str:
+    import sys
+
+    from dac.evidence import ocr
+
+    if ocr.is_installed():
+        return "read by OCR"
+    packages = " ".join(f'"{package}"' for package in ocr.packages())
+    return f"not read. To add OCR, run: {sys.executable} -m pip install {packages}"
 
 
 def _judge(settings: "Settings") -> str:

@@ -59,8 +59,10 @@ def _sentence(document: Document, at: Span) -> Span | None:
     if snapshot and snapshot.plan and snapshot.request.text == document.text.string:
         plan = snapshot.plan
         # A claim with no finding is one that the judge found to state nothing.
-        sentences = (*plan.skipped, *(plan.claims if document.state == "done" else ()))
-        spans += [item.span for item in sentences if item.path == plan.path]
+        draft = plan.file(plan.path)
+        spans += [item.span for item in draft.skipped]
+        waiting = {claim.span for claim in plan.claims if document.state != "done"}
+        spans += [claim.span for claim in draft.claims if claim.span not in waiting] * plan.opted_in
     return next((s for s in spans if s.start <= at.end and at.start <= s.end), None)
 
 

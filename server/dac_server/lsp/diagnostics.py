@@ -60,7 +60,7 @@ def of_finding(document: Document, placed: Placed) -> Iterator[Diagnostic]:
             message=_message(finding, fault),
             related_information=[
                 DiagnosticRelatedInformation(placed.locations[p], f"“{excerpt(p.quote, 200)}”")
-                for p in fault.evidence
+                for p in filter(None, [*fault.evidence, fault.nearest])
             ]
             or None,
         )

@@ -51,6 +51,9 @@ def _verdict(finding: Finding, told: bool, markdown: bool) -> Iterator[str]:
             named = len(fault.evidence) == 1 and passage.where in lead
             where = "" if named else f" — {_inert(passage.where, markdown)}"
             yield f"{quote}“{_inert(passage.quote, markdown)}”{where}"
+        if fault.nearest:
+            where = _inert(fault.nearest.where, markdown)
+            yield f"{quote}Nearest: “{_inert(fault.nearest.quote, markdown)}” — {where}"
 
 
 def _inert(text: str, markdown: bool) -> str:

@@ -128,7 +128,8 @@ def _problems(record: Record, gone: list[Path], left: list[Path]) -> Iterator[Pr
     if gone:
         message = (
             f"{draft.name} was last checked against {listed(gone)}, which "
-            f"{'is' if len(gone) == 1 else 'are'} gone. Restore what is missing, or accept the loss."
+            f"{'is' if len(gone) == 1 else 'are'} gone. "
+            "Restore what is missing, or accept the loss."
         )
         yield Problem("lost-source", message, draft)
     if outdated := [copy for copy in record.outdated if copy in record.sources]:

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dac.errors import DacError, cause
+from dac.evidence.ocr import NEEDS_OCR
 from dac.text.links import SOURCE_SUFFIXES
 from dac_server.lsp.checks import look_again
-from dac_server.lsp.ocr import NEEDS_OCR
 from dac_server.lsp.server import Server
 from dac_server.lsp.sync import file_of
 from dac_server.lsp.wording import listed

@@ -35,7 +35,7 @@ def withdraw(server: Server, document: Document) -> None:
     for file in document.files:
         _send(server, file, [])
     # The file may be a part of another open draft, whose findings then take the place of these.
-    gone = {file.file for file in document.files}
+    gone = {file.file for file in document.files if file.file}
     for main in server.documents.values():
         for path in gone & main.parts.keys():
             if main.parts[path] is not document:

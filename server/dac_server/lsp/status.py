@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
+from dac.evidence.ocr import NEEDS_OCR, is_installed
 from dac.findings import Verdict
 from dac_server.lsp.document import Document
-from dac_server.lsp.ocr import NEEDS_OCR
 from dac_server.lsp.server import Server
 from dac_server.lsp.wording import excerpt, record_of
 
@@ -36,7 +36,7 @@ def send(server: Server, document: Document) -> None:
         "unasked": len(plan.evidence.sources) if plan and not plan.opted_in else 0,
         "counts": counts,
         "problems": [problem.message for problem in problems if problem.severity == "error"],
-        "needsOcr": any(problem.code == NEEDS_OCR for problem in problems),
+        "needsOcr": any(problem.code == NEEDS_OCR for problem in problems) and not is_installed(),
     }
     server.protocol.notify("dac/status", status)
 

@@ -54,11 +54,12 @@ async def page(
 ) -> dict[str, Any]:
     """A PDF's page, with the boxes of each unit on it."""
     units, text = source.content.units, source.content.text
-    # The last sentence of the page before may end on this one.
-    here = [n for n, unit in enumerate(units) if unit.place.page == number]
-    here = [n for n, unit in enumerate(units) if unit.place.page == number - 1][-1:] + here
-    quotes = [units[n].span.of(text) for n in here]
-    count, size, boxes = await library.run(pdf_pages.locate, source.path, number, quotes)
+    count, size = await library.run(pdf_pages.measure, source.path, number)
+    boxes = {
+        n: [box[1:] for box in unit.boxes if box.page == number]
+        for n, unit in enumerate(units)
+        if not n or unit.span != units[n - 1].span  # A long row is several units.
+    }
     return {
         "sha256": source.sha256,
         "pages": count,
@@ -67,11 +68,11 @@ async def page(
             {
                 "unit": n,
                 "start": units[n].span.start,
-                "text": quote,
+                "text": units[n].span.of(text),
                 "marked": any(units[n].span.overlaps(mark) for mark in marks),
                 "boxes": found,
             }
-            for n, quote, found in zip(here, quotes, boxes, strict=True)
-            if found or units[n].place.page == number
+            for n, found in boxes.items()
+            if found
         ],
     }

@@ -54,7 +54,7 @@ class Run(Word):
         return self.font.bold and all(w.font.bold for w in self.words if w.text[0].isalpha())
 
 
-def turned(x: float, y: float, angle: int) -> Point:
+def turned(x: float, y: float, angle: float) -> Point:
     if not angle:
         return x, y
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))

@@ -1,5 +1,6 @@
 """Tables, from where a page's words and rules stand."""
 
+import re
 from itertools import pairwise
 
 from dac.evidence.readers.pdf.lines import levels
@@ -10,6 +11,7 @@ from dac.evidence.readers.pdf.tables.columns import Column, Level, find_columns
 from dac.evidence.readers.pdf.tables.grid import Grid
 from dac.evidence.readers.pdf.tables.ruling import Ruling
 
+_TYPED_RULE = re.compile(r"[-=_—─]{10,}")
 _MOST_SEEDS = 60  # On a page. More are the labels of a chart or a map.
 
 
@@ -19,8 +21,13 @@ def page_tables(
     """The page's tables, and the words that are in none."""
     grids: list[Grid] = []
     taken: set[Word] = set()
+    typed = {word for word in words if _TYPED_RULE.fullmatch(word.text) and not word.angle}
+    strokes = [
+        *strokes,
+        *(((w.left, w.y + w.size / 4), (w.right, w.y + w.size / 4)) for w in typed),
+    ]
     for angle in (0, 90, 180, 270):
-        if own := [word for word in words if word.angle == angle]:
+        if own := [word for word in words if word.angle == angle and word not in typed]:
             finder = _Finder(page, own, Ruling(strokes, angle), known)
             grids += finder.find()
             taken |= finder.taken

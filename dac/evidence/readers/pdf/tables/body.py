@@ -66,7 +66,28 @@ def rows(lines: list[Level], columns: list[Column], ruling: Ruling, known: set[s
             found[-1].take(entry, known)
         else:
             found.append(entry)
+    _share_labels(found, columns, ruling)
     return _under_headings(found)
+
+
+def _share_labels(entries: list[Entry], columns: list[Column], ruling: Ruling) -> None:
+    """A label may be set half way down the rows that it holds for, each with a label of its own."""
+    if len(columns) < 3 or entries[0].cells[0] or not all(e.cells[1] for e in entries[:3]):
+        return
+    if any(is_value(entry.cells[1]) for entry in entries):
+        return
+    first, start = columns[0], 0
+    for n, (a, b) in enumerate(pairwise([*entries, None]), 1):
+        group = entries[start:n]
+        named = [at for at, entry in enumerate(group) if entry.cells[0]]
+        ruled = (
+            a and b and ruling.across(a.lines[-1][0].y, b.lines[0][0].y, first.left, first.right)
+        )
+        below = len(group) - 2 * named[0] if named else -1  # More rows under the label than over.
+        if (ruled and below >= 0) or (len(named) == 1 and below == 1) or not b:
+            label, start = " ".join(group[at].cells[0] for at in named), n
+            for entry in group:
+                entry.cells[0] = label
 
 
 def _completes(row: Entry, line: Entry) -> bool:

@@ -64,7 +64,7 @@ class Bounds:
 
     def _are_years(self, texts: list[str], label: str) -> bool:
         """Counts may look like years, but are seldom so close together."""
-        years = [int(text[:4]) for text in texts]
+        years = [int(text.removeprefix("to ")[:4]) for text in texts]
         return max(years) - min(years) < 12 * len(years) and (len(years) > 1 or not label)
 
     def ruled(self, n: int) -> bool:
@@ -88,6 +88,7 @@ class Bounds:
         limit = max(4.2, 2.2 * median(map(self.gap, data)))
         first, last = (self._walk(data[0], step, limit) for step in (-1, 1))
         first = self._below_header(first, last)
+        last = self._before_next_header(first, last)
         last += self._trailing(last)
         first = self._with_subheadings(first)
         return range(self._header_top(first), first), range(first, last + 1)
@@ -143,6 +144,16 @@ class Bounds:
         while first < last and self.kind(first) is not Kind.DATA:
             first += 1
         return first
+
+    def _before_next_header(self, first: int, last: int) -> int:
+        """A header of figures looks like a row, but repeats the name over the labels."""
+        name = self.lines[first - 1][0] if first else None
+        if not name or name.left > self.columns[0].right or is_value(name.text):
+            return last
+        for n in range(first + 1, last):
+            if self.lines[n][0].text == name.text and len(self.lines[first - 1]) > 1:
+                return max((m for m in range(first, n) if self.kind(m) is Kind.DATA), default=last)
+        return last
 
     def _trailing(self, last: int) -> int:
         """How many more lines the last row has."""

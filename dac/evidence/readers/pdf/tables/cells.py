@@ -19,7 +19,8 @@ _BLANK = re.compile(
     r"|\(?ref(?:erence|erent)?\.?\)?|nil|n\.?m\.?|1 \[reference\]",
     re.I,
 )
-_PERIOD = re.compile(rf"(?:19|20)\d\d(?: ?[-–—/] ?\d{{1,4}})?[{MARKS}a-zA-Z,() ]{{0,4}}")
+_YEARS = r"(?:19|20)\d\d(?: ?[-–—/] ?\d{1,4})?"
+_PERIOD = re.compile(rf"(?:to )?{_YEARS}(?: to {_YEARS})?[{MARKS}a-zA-Z,() ]{{0,4}}")
 _PLAIN = re.compile(rf"[{MARKS}]*[(\-−–+<>]?[$€£¥]?\(?\d[\d,.]*[%)]{{0,2}}[{MARKS}]*|[-–—†‡#]")
 _LEADER = re.compile(r"[.·…_\ufffd]{3,}|…+")
 

@@ -15,7 +15,7 @@ def names(
 ) -> list[tuple[str, ...]]:
     stacks: list[list[tuple[Run, range]]] = [[] for _ in columns]
     for line in reversed(lines):
-        parts = [part for piece in line for part in _cut(piece, columns, line is lines[-1])]
+        parts = [part for piece in line for part in _cut(piece, columns, stacks)]
         for piece, span in _spread(parts, columns, stacks, ruling).items():
             for n in span:
                 level = sum(abs(other.y - piece.y) < piece.size / 3 for other, _ in stacks[n])
@@ -35,7 +35,7 @@ def _levels(stack: list[tuple[Run, range]], ruling: Ruling, known: set[str]) -> 
     return tuple(found)
 
 
-def _cut(piece: Run, columns: list[Column], lowest: bool) -> list[Run]:
+def _cut(piece: Run, columns: list[Column], stacks: list[list[tuple[Run, range]]]) -> list[Run]:
     """Names that nearly touch came as one piece. They part where a space is wider than usual."""
     if len(under(piece, columns)) < 2:
         return [piece]
@@ -45,7 +45,18 @@ def _cut(piece: Run, columns: list[Column], lowest: bool) -> list[Run]:
     flush = all(_is_flush(part, columns[nearest(part, columns)]) for part in parts)
     spaces = [b.left - a.right for a, b in pairwise(piece.words)]
     usual = min([*spaces, 0.6 * piece.size]) if len(spaces) >= len(parts) else 0.3 * piece.size
-    if flush and (len(parts) > 2 or (lowest and parts[-1].text[0].isalnum())):
+    if flush and (len(parts) > 2 or (not any(stacks) and parts[-1].text[0].isalnum())):
+        return parts
+    # Each may be the first line of the name under it.
+    below = [stack[0][0] for part in parts if (stack := stacks[nearest(part, columns)])]
+    if (
+        len(set(below)) == len(parts)
+        and all(
+            not part.text[0].islower() and _is_flush(part, Column(name.left, name.right), 0.6)
+            for part, name in zip(parts[1:], below[1:], strict=True)
+        )
+        and _is_flush(parts[0], Column(below[0].left, below[0].right), 0.6)
+    ):
         return parts
     joined = parts[:1]
     for part in parts[1:]:
@@ -56,9 +67,9 @@ def _cut(piece: Run, columns: list[Column], lowest: bool) -> list[Run]:
     return joined
 
 
-def _is_flush(part: Run, column: Column) -> bool:
+def _is_flush(part: Run, column: Column, ems: float = 0.2) -> bool:
     offsets = part.left - column.left, part.right - column.right, part.middle - column.middle
-    return min(map(abs, offsets)) < 0.2 * part.size
+    return min(map(abs, offsets)) < ems * part.size
 
 
 def _spread(
@@ -72,9 +83,11 @@ def _spread(
             n for n in met if columns[n].share(piece) > 0.3 * min(piece.width, _width(columns[n]))
         ]
         met = main or [nearest(piece, columns)]
-        drawn = _between_rules(piece, line, columns, ruling) or _over_rule(
-            piece, line, columns, ruling
-        )
+        drawn = _between_rules(piece, line, columns, ruling)
+        if any(stacks):
+            drawn = drawn or _over_rule(piece, line, columns, ruling)
+        elif len(drawn) > len(met) + 1:  # The rules round the lowest line close the whole header.
+            drawn = range(0)
         spread[piece] = drawn or range(met[0], met[-1] + 1)
         if not drawn and met[-1]:
             free.append(piece)
