@@ -42,7 +42,8 @@ class Row:
 
 def load(work: Path, scorer: KeptStates) -> list[Row]:
     rows = []
-    for path in sorted((work / "jobs").glob("*.pickle")):
+    # An empty file is a job that is still being read.
+    for path in sorted(p for p in (work / "jobs").glob("*.pickle") if p.stat().st_size):
         name, origin, search, done = pickle.loads(path.read_bytes())
         for example, premise in done:
             states = scorer.states(premise.text, premise.claim())
