@@ -146,6 +146,11 @@ class Finding(Reviewed):
     signals: dict[str, float] = field(default_factory=dict, compare=False)  # What was measured.
 
     @property
+    def passages(self) -> tuple[Passage, ...]:
+        """What there is to show: the evidence or, failing that, what came closest."""
+        return (*self.evidence, self.nearest) if self.nearest else self.evidence
+
+    @property
     def faults(self) -> tuple["Finding", ...]:
         """What to underline: each part that is as wrong as the sentence, or else the sentence."""
         parts = [part for part in self.parts if part.verdict is self.verdict]

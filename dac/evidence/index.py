@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dac.evidence import abbreviations
+from dac.evidence import abbreviations, long_tables
 from dac.evidence.source import Source
 from dac.text.words import terms
 
@@ -79,13 +79,21 @@ class Index:
     """Built at the first search, which a draft whose rulings are all kept never makes."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
-        self._sources = list(sources)
-        self._starts = [0, *accumulate(len(source.content.units) for source in sources)]
+        self._sources = [source for source in sources if not source.content.long]
+        self._long = {source.path: long for source in sources if (long := long_tables.of(source))}
+        self._starts = [0, *accumulate(len(source.content.units) for source in self._sources)]
         self._building = threading.Lock()
 
     def search(self, claim: str, context: str = "", scope: Scope | None = None) -> list[Hit]:
-        if not self._sources:
-            return []
+        hits = self._hits(claim, context, scope) if self._sources else []
+        for path, long in self._long.items():
+            if scope is None or path in scope:
+                excerpt = long.excerpt(long.matching(claim) or [0])
+                hits += Index([excerpt]).search(claim, context)
+        hits.sort(key=lambda hit: -hit.coverage)
+        return [h for h in hits[:_SOURCES] if h.runs and h.coverage >= _RIVAL * hits[0].coverage]
+
+    def _hits(self, claim: str, context: str, scope: Scope | None) -> list[Hit]:
         scores = self._scores(terms(claim)) + _BORROWED * self._scores(terms(context))
         peaks = np.maximum.reduceat(scores, self._starts[:-1])
         ranked = [
@@ -102,8 +110,7 @@ class Index:
             search = _Search(source, claim, {*terms(context), *other_forms})
             page = scope[source.path] if scope else None
             hits.append(search.hit(own[self._starts[n] : self._starts[n + 1]], page))
-        hits.sort(key=lambda hit: -hit.coverage)
-        return [h for h in hits[:_SOURCES] if h.runs and h.coverage >= _RIVAL * hits[0].coverage]
+        return hits
 
     def _scores(self, query: Iterable[str]) -> NDArray[np.float32]:
         with self._building:

@@ -16,7 +16,7 @@ from dac.evidence import ocr, readers
 from dac.evidence.index import Index
 from dac.evidence.source import Content, Source
 from dac.findings import Problem, Stats
-from dac.text.files import SOURCE_LIMIT, read_bytes
+from dac.text.files import SOURCE_LIMIT, decode_source, read_bytes
 from dac.worker import Activity, Listener, Worker, WorkerError
 
 T = TypeVar("T")
@@ -129,6 +129,8 @@ class Library:
             # Each keystroke cancels a check, and the next one takes over the reading under way.
             extracted = await asyncio.shield(self._readings[key])
             content = await asyncio.to_thread(_CONTENT.validate_json, extracted)
+        if content.long:
+            content.text = await asyncio.to_thread(decode_source, data, path.name)
         return Source(path, sha256, content)
 
     async def _keep(self, key: str, data: bytes, path: Path) -> str:
@@ -150,7 +152,10 @@ def _load(path: Path) -> tuple[bytes, str]:
 
 
 def _extract(data: bytes, path: Path) -> str:
-    return _CONTENT.dump_json(readers.read(data, path), exclude_defaults=True).decode()
+    content = readers.read(data, path)
+    if content.long:  # It is the file's own text, which is quicker to decode again than to keep.
+        content.text = ""
+    return _CONTENT.dump_json(content, exclude_defaults=True).decode()
 
 
 def _notes(source: Source) -> Iterable[Problem]:

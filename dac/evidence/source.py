@@ -83,6 +83,26 @@ class Table:
                     yield Cell(row, n, labels, self.columns[n])
 
 
+BLOCK = 500  # Rows.
+
+
+class Block(NamedTuple):
+    start: int
+    number: int  # Of its first row.
+    line: int
+
+
+@dataclass
+class Long:
+    """How to find the rows of a table that is too long to hold as objects."""
+
+    delimiter: str
+    header: list[list[str]]  # The rows above its first, which are left out wherever they recur.
+    blocks: list[Block]
+    count: int
+    spellings: dict[int, list[str]]  # The conventions of the columns that need respelling.
+
+
 @dataclass
 class Content:
     text: str
@@ -92,6 +112,7 @@ class Content:
     errors: list[tuple[str, str]] = field(default_factory=list)  # Parts unread: code and message.
     title: str = ""  # This and `authors` are what the file says of itself, if anything.
     authors: str = ""
+    long: Long | None = None  # If so, `units` and the one table hold only its first rows.
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +133,8 @@ class Source:
     @cached_property
     def lower_case(self) -> frozenset[str]:
         """The words that it writes without a capital."""
-        return frozenset(re.findall(r"\b[a-z]+\b", self.content.text))
+        readings = " ".join(unit.reading for unit in self.content.units)
+        return frozenset(re.findall(r"\b[a-z]+\b", readings))
 
     @cached_property
     def table_of(self) -> dict[int, Table]:

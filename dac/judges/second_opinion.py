@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from dac.evidence import long_tables
 from dac.evidence.index import Hit, Run
 from dac.findings import Verdict
 from dac.judges.judge import Judge, Ruling, Search, Statement
@@ -46,6 +47,9 @@ def _rows(premise: Premise, search: Search) -> list[Hit]:
     quoted = {(p.path, p.span) for fact in premise.tables.facts for p in fact.passages}
     hits = []
     for source in (source for source in search.sources if quoted):
+        if long := long_tables.of(source):
+            own = (long.row_at(span.start) for path, span in quoted if path == source.path)
+            source = long.excerpt(sorted(own))
         units = source.content.units
         rows = [Run((n,), 1) for n in source.table_of if (source.path, units[n].span) in quoted]
         hits += [Hit(source, tuple(rows), {})] if rows else []

@@ -24,7 +24,9 @@ def render(reports: Sequence[Report], signoff: bool = False) -> str:
                     where |= {"col": item.column, "endColumn": column - 1}
             level = "notice" if remark.level == "note" else remark.level
             lines.append(_command(level, where, remark.rule, remark.lines()))
-    return "\n".join([*lines, summary(reports, signoff), ""])
+    # It may name files, and a runner takes "##[" for a command wherever it stands in a line.
+    last = one_line(summary(reports, signoff)).replace("##[", "## [")
+    return "\n".join([*lines, last, ""])
 
 
 def _command(level: str, where: dict[str, object], title: str, lines: Iterable[str]) -> str:

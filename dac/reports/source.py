@@ -61,6 +61,8 @@ def _table_lines(source: Source, table: Table) -> Iterator[str]:
     yield one_line(f"Table: {table.title}") if table.title else "Table"
     for cells in rows:
         yield f"| {' | '.join(map(str.ljust, cells, widths))} |"
+    if more := _more_rows(source, table):
+        yield f"And {more:,} more rows, which are read too."
     if table.notes:
         yield one_line(f"Notes: {table.notes}")
 
@@ -99,7 +101,12 @@ def _table(source: Source, table: Table) -> dict[str, Any]:
         | ({"unsure": True} if cell.column in cell.row.unsure else {})
         for cell in table.cells()
     ]
-    return {"caption": table.title, "notes": table.notes, "cells": cells}
+    more = _more_rows(source, table)
+    return {"caption": table.title, "notes": table.notes, "cells": cells, "more_rows": more}
+
+
+def _more_rows(source: Source, table: Table) -> int:
+    return source.content.long.count - len(table.rows) if source.content.long else 0
 
 
 def _problems(source: Source) -> list[dict[str, str]]:

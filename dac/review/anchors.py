@@ -1,5 +1,7 @@
 """Finding a decision's sentence again. In doubt a decision lapses: it never takes a look-alike."""
 
+import os
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from functools import cached_property
@@ -96,11 +98,18 @@ class Anchors:
                 return Found(max(copies, key=lambda copy: _shared(anchor, copy)), AMBIGUOUS)
             heir = edited or self._heir(anchor)
             return Found(heir, CHANGED if heir else AMBIGUOUS if copies else GONE)
-        if same.cites != anchor.cites:
+        if same.cites not in (anchor.cites, tuple(sorted(map(self._moved, anchor.cites)))):
             return Found(same, "What the sentence cites has changed.")
         if self._before(same, len(anchor.leans_on)) != anchor.leans_on:
             return Found(same, "The text that the sentence refers back to has changed.")
         return Found(same)
+
+    def _moved(self, target: str) -> str:
+        """When a draft is renamed, so is its evidence folder, and with it every link into that."""
+        path, old = self._draft.path, re.match(r"(?:\./)?([^/]+\.evidence)/", target)
+        if not old or os.path.lexists(path.parent / old[1]):
+            return target
+        return f"{target[: old.start(1)]}{path.stem}.evidence{target[old.end(1) :]}"
 
     @cached_property
     def _first_reading(self) -> FirstReading:

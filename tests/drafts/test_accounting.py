@@ -156,7 +156,7 @@ def test_cross_references_and_raised_marks_stay_out_of_claims(text, claim):
         r"\newcommand{\count}[2]{#1 has #2 cranes}\count{The quay}{47}.",
         r"\newcommand{\count}[2]{#2 has #1 cranes}\count{47}{The quay}.",
         r"\def\n#1{#1 cranes}\newcommand\m[1][47]{\n{#1}}The quay has \m.",
-        r"\NewDocumentCommand{\n}{m}{#1 cranes}\newcommand{\gone}[1]{}The quay has \gone{9 }\n{47}.",
+        r"\NewDocumentCommand{\n}{m}{#1 cranes}\newcommand{\cut}[1]{}The quay has \cut{9 }\n{47}.",
         r"The quay has 47 cranes.\textsuperscript{8,9}",
     ],
 )

@@ -11,6 +11,11 @@ RIGHT = ["beds, where the water is much colder", "and the stock has been falling
          "bed that the office has ever surveyed."]  # fmt: skip
 
 
+@pytest.fixture(autouse=True)
+def without_ocr(monkeypatch):
+    monkeypatch.setattr("dac.evidence.ocr.is_installed", lambda: False)
+
+
 def column(x, lines, top=700):
     return [(x, top - 12 * n, text) for n, text in enumerate(lines)]
 
@@ -63,6 +68,29 @@ def test_words_broken_at_a_line_end(end, start, word):
 def test_a_superscript_never_joins_a_figure():
     page = [(60, 700, "The first count was 10"), (156, 704, "6", 7), (163, 700, "cells.")]
     assert readings("a.pdf", pdf_file(page)) == ["The first count was 10^6 cells."]
+
+
+def test_line_numbers_in_the_margin_are_not_text():
+    numbers = [(30, 700 - 12 * n, str(41 + n)) for n in range(10)]
+    found = readings("a.pdf", pdf_file([*numbers, *column(60, LEFT + RIGHT)]))
+    assert " ".join(found) == " ".join(LEFT + RIGHT)
+
+
+def test_text_printed_twice_for_boldness_is_read_once():
+    twice = [(60 + shift, 700, "On May 15 the count was 53.4.") for shift in (0, 0.3)]
+    assert readings("a.pdf", pdf_file(twice)) == ["On May 15 the count was 53.4."]
+
+
+def test_letters_drawn_out_of_order_are_read_as_they_stand():
+    pieces = [(60, 700, "M"), (81.67, 700, "15"), (68.33, 700, "ay")]
+    pieces += [(96, 700, "had 53"), (129.36, 700, "4 mm"), (126.58, 700, ".")]
+    assert readings("a.pdf", pdf_file(pieces)) == ["May 15 had 53.4 mm"]
+
+
+def test_units_know_their_boxes():
+    [unit] = source("a.pdf", pdf_file([(60, 400, "The count was low.")])).units
+    [box] = unit.boxes
+    assert (box.page, box.left) == (1, pytest.approx(0.1, abs=0.01)) and box.top < 0.5 < box.bottom
 
 
 def test_table_rows_are_worded_with_their_header():

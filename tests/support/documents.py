@@ -119,7 +119,8 @@ def workbook(sheets, merged=()):
 
 
 def pdf_file(*pages, password=None):
-    """A page is "scan", or lines: text to set under the last line, or (x, y, text[, size])."""
+    """A page is "scan", or lines: text to set under the last line, (x, y, text[, size]), or a
+    rule as (x, y, x, y)."""
     from PIL import Image
     from reportlab.lib.utils import ImageReader
     from reportlab.pdfgen.canvas import Canvas
@@ -130,6 +131,9 @@ def pdf_file(*pages, password=None):
         if page == "scan":
             canvas.drawImage(ImageReader(Image.new("L", (6, 8), 200)), 0, 0, 600, 800)
         for line in [] if page == "scan" else page:
+            if isinstance(line, tuple) and not isinstance(line[2], str):
+                canvas.line(*line)
+                continue
             x, y, text, size = (x, y - 12, line, 10) if isinstance(line, str) else (*line, 10)[:4]
             canvas.setFont("Helvetica", size)
             canvas.drawString(x, y, text)

@@ -84,6 +84,18 @@ class Editor(LanguageClient):
         del self.texts[self.uri(name)]
         self.text_document_did_close(types.DidCloseTextDocumentParams(self.id(name)))
 
+    def rename(self, old, new):
+        """As the Explorer does it."""
+        text = self.text(old)
+        (self.folder / old).rename(self.folder / new)
+        self.close(old)
+        self.open(new, text)
+        files = [types.FileRename(self.uri(old), self.uri(new))]
+        self.workspace_did_rename_files(types.RenameFilesParams(files))
+
+    def said(self, name):
+        return " ".join(found.message for found in self.diagnostics.get(self.uri(name), []))
+
     def configure(self, **settings):
         self.set_configuration(settings, section="dac")
         self.statuses.clear()

@@ -17,20 +17,37 @@ _DATE = re.compile(r"(\d\d?)([/.-])(\d\d?)\2((?:19|20)\d\d|(?<=/)\d\d)((?: \d\d?
 Readings = Callable[[str], dict[str, str]]  # How a cell reads under each convention that fits it.
 
 
-def respell(rows: Sequence[Line], name: str, *, comma_likely: bool) -> list[tuple[str, str]]:
-    """Give numbers a decimal point and dates the year first. Returns what is ambiguous."""
-    errors = []
+def respell(
+    rows: Sequence[Line], name: str, *, comma_likely: bool
+) -> tuple[dict[int, list[str]], list[tuple[str, str]]]:
+    """Give numbers a decimal point and dates the year first.
+
+    Returns the conventions of each column that changed, and what is ambiguous.
+    """
+    errors, changed = [], defaultdict[int, list[str]](list)
     remedy = "or as an Excel workbook."
-    if cell := _settle(rows, number_spellings, {",", "."} if comma_likely else {"."}):
+    if cell := _settle(rows, number_spellings, {",", "."} if comma_likely else {"."}, changed):
         fault = "a whole number or a decimal. Save the file with no thousands separators"
         errors.append(("ambiguous-number", f"In {name}, {cell} could be {fault}, {remedy}"))
-    if cell := _settle(rows, _dates, {"day", "month"}):
+    if cell := _settle(rows, _dates, {"day", "month"}, changed):
         fault = "day first or month first. Save the file with the year first"
         errors.append(("ambiguous-date", f"In {name}, {cell} could be {fault}, {remedy}"))
-    return errors
+    return dict(changed), errors
 
 
-def _settle(rows: Sequence[Line], readings: Readings, usual: set[str]) -> str:
+def respelt(cell: str, conventions: list[str]) -> str:
+    texts = {text for way, text in _spellings(cell).items() if way in conventions}
+    return texts.pop() if len(texts) == 1 else cell
+
+
+@lru_cache(maxsize=20_000)
+def _spellings(cell: str) -> dict[str, str]:
+    return _dates(cell) or number_spellings(cell)
+
+
+def _settle(
+    rows: Sequence[Line], readings: Readings, usual: set[str], changed: dict[int, list[str]]
+) -> str:
     """Read each cell as its column does, or else the file. Gives the first that stays open."""
     readings = lru_cache(maxsize=100_000)(readings)
     shown: dict[int, set[str]] = defaultdict(set)
@@ -39,14 +56,17 @@ def _settle(rows: Sequence[Line], readings: Readings, usual: set[str]) -> str:
             if len(fitting := readings(cell)) == 1:
                 shown[n].update(fitting)
     usual = {convention for column in shown.values() for convention in column} or usual
-    unsettled = ""
+    unsettled, touched = "", set[int]()
     for number, _, cells in rows:
         for n, cell in enumerate(cells):
             texts = {text for way, text in readings(cell).items() if way in (shown[n] or usual)}
-            if len(texts) == 1:
-                cells[n] = texts.pop()
-            elif texts:
+            if len(texts) > 1:
                 unsettled = unsettled or f"row {number}, {cell}"
+            elif texts and cell not in texts:
+                cells[n] = texts.pop()
+                touched.add(n)
+    for n in touched:
+        changed[n] += sorted(shown[n] or usual)
     return unsettled
 
 

@@ -128,9 +128,10 @@ def listed(names: Iterable[str]) -> str:
 
 
 def passages(match: Match, cells: Sequence[At]) -> tuple[Passage, ...]:
-    table = match.grid.table
     rows = list(dict.fromkeys(at.row for at in cells[: 4 * _SHOWN_ROWS]))[:_SHOWN_ROWS]
-    first, *others = match.source.passages(table.rows[row].unit for row in rows)
+    source = match.grid.long.excerpt(rows) if match.grid.long else match.source
+    shown = source.content.tables[0].rows if match.grid.long else [match.grid.rows[n] for n in rows]
+    first, *others = source.passages(row.unit for row in shown)
     if first.place.cell:
         name = _cell_names(match, cells)
         locator = f"cell{'s' * (not name.isalnum())} {name}"
@@ -171,7 +172,7 @@ def _dated(text: str, precision: int) -> str:
 def _cell_names(match: Match, cells: Sequence[At]) -> str:
     """Such as C3, or C2:C5, or B3, C3."""
     table = match.grid.table
-    places = sorted({(at.column + table.offset, table.rows[at.row].number) for at in cells})
+    places = sorted({(at.column + table.offset, match.grid.rows[at.row].number) for at in cells})
     names = [f"{_letters(column)}{number}" for column, number in places]
     (column, top), (last, bottom) = places[0], places[-1]
     if len(places) > 2 and column == last and bottom - top + 1 == len(places):

@@ -3,7 +3,7 @@
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
@@ -13,7 +13,8 @@ from weakref import WeakKeyDictionary, proxy
 import numpy as np
 from numpy.typing import NDArray
 
-from dac.evidence.source import Table
+from dac.evidence.long_tables import LongTable
+from dac.evidence.source import Row, Table
 from dac.judges.tables import amounts, labels
 from dac.judges.tables.labels import Label, Period, label
 from dac.text.figures import Number
@@ -26,10 +27,12 @@ _SUMMARY = re.compile(
 _DATED = re.compile(
     r"(?:19|20)\d\d(?:[-/–]\d{1,4}){0,2}(?: \(\d+\)|\.0)?|\d\d?[-/.]\d\d?[-/.]\d{4}"
 )
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d?:")
 _IDENTIFIER = re.compile(
     r"(?i)(?<![a-z])(?:id|fips|geoid|zip|code|sku|isbn)(?![a-z])|^(?:item|no|#)\W*$"
 )
 _SAMPLE = 200  # Rows, to tell a column of figures from one of names.
+_MOST_NAMES = 60_000  # A column with more different texts is left to the search by words.
 
 
 class At(NamedTuple):
@@ -46,13 +49,6 @@ class Key:
     column: int
     texts: list[str]  # Each different text once.
     codes: NDArray[np.intp]  # For each row, the place of its text in `texts`.
-
-    @classmethod
-    def of(cls, column: int, cells: Iterable[str]) -> "Key":
-        seen: dict[str, int] = {}
-        codes = np.fromiter((seen.setdefault(cell, len(seen)) for cell in cells), np.intp)
-        # A data frame saves a year as 2017.0.
-        return cls(column, [t[:4] if t[4:] == ".0" else t for t in seen], codes)
 
     @cached_property
     def labels(self) -> list[Label]:
@@ -106,10 +102,14 @@ class Key:
 
 
 class Grid:
-    def __init__(self, table: Table, meanings: tuple[str, ...], name: str) -> None:
+    def __init__(
+        self, table: Table, meanings: tuple[str, ...], name: str, long: LongTable | None
+    ) -> None:
         self.table: Table = proxy(table)  # The cache of grids must not keep their tables alive.
         self.meanings = meanings
-        self.height, self.width = len(table.rows), len(table.columns)
+        self.long = long
+        self.rows: Sequence[Row] = long or table.rows
+        self.height, self.width = len(self.rows), len(table.columns)
         self.names = [
             (meaning,) if meaning else levels
             for meaning, levels in zip(meanings, table.columns, strict=True)
@@ -120,27 +120,25 @@ class Grid:
         self.measures = [c for c in range(self.width) if self._holds_figures(c)]
         self.identifiers = {c for c in self.measures if _IDENTIFIER.search(table.header[c])}
         self.values = np.full((self.height, self.width), np.nan, order="F")
-        self.keys: list[Key] = []
-        for c in range(self.width):
-            cells = (row.cells[c] for row in table.rows)
-            if c in self.measures:
-                self.values[:, c] = np.fromiter(map(amounts.first_value, cells), float)
-            else:
-                self.keys.append(Key.of(c, cells))
+        self.keys = self._fill(long.stretches() if long else [[row.cells for row in table.rows]])
+        named = {key.column for key in self.keys}
+        self.unindexed = [c for c in range(self.width) if c not in {*named, *self.measures}]
         self.parents = np.zeros(self.height, bool)  # Rows that sum up those below them.
         if any(row.headings for row in table.rows):
-            self.keys.insert(0, Key.of(HEADINGS, (", ".join(row.headings) for row in table.rows)))
+            seen: dict[str, int] = {}
+            codes = _coded((", ".join(row.headings) for row in table.rows), seen)
+            self.keys.insert(0, Key(HEADINGS, list(seen), codes))
         else:
             self._find_groups()
         self._numbers: dict[At, list[Number]] = {}
 
     def text(self, at: At) -> str:
-        return self.table.rows[at.row].cells[at.column]
+        return self.rows[at.row].cells[at.column]
 
     def numbers(self, at: At) -> list[Number]:
         """The figures in a cell, the first of them also as stored if its format rounds it."""
         if at not in self._numbers:
-            row = self.table.rows[at.row]
+            row = self.rows[at.row]
             names = " ".join([*self.names[at.column], *self.table.row_labels(row)])
             caption = f"{self.table.title} {self.table.notes[:200]}"
             self._numbers[at] = amounts.in_context(amounts.written(self.text(at)), names, caption)
@@ -148,7 +146,7 @@ class Grid:
 
     def stored(self, at: At) -> Number | None:
         """The figure as the file stores it, where its format shows fewer digits."""
-        exact = amounts.written(self.table.rows[at.row].stored.get(at.column, ""))
+        exact = amounts.written(self.rows[at.row].stored.get(at.column, ""))
         if not exact or not (shown := self.numbers(at)):
             return None
         # A format may also show it as a percentage, or in thousands.
@@ -268,7 +266,7 @@ class Grid:
     def later_figures(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """The places and values of figures that are not the first in their cell."""
         places, values = [], []
-        for r, row in enumerate(self.table.rows[:2000]):
+        for r, row in enumerate(self.rows[:2000]):
             for c in self.measures:
                 if re.search(r"\d\D*[ (/–-]\D*\d", row.cells[c]):
                     for number in amounts.written(row.cells[c]):
@@ -276,10 +274,33 @@ class Grid:
                         values.append(float(number.value))
         return np.array(places, np.intp).reshape(-1, 2), np.array(values)
 
+    def _fill(self, stretches: Iterable[list[list[str]]]) -> list[Key]:
+        """Set `values`, and give the keys."""
+        seen: dict[int, dict[str, int]] = {c: {} for c in range(self.width)}
+        codes = {c: np.zeros(self.height, np.intp) for c in seen if c not in self.measures}
+        end = 0
+        for rows in stretches:
+            start, end = end, end + len(rows)
+            for c, cells in enumerate(zip(*rows, strict=False)):
+                if c in self.measures:
+                    self.values[start:end, c] = np.fromiter(map(amounts.first_value, cells), float)
+                elif len(seen[c]) > _MOST_NAMES:
+                    codes.pop(c, None)
+                elif self.long and _MOMENT.match(cells[0]):  # Days are few, and moments are not.
+                    codes[c][start:end] = _coded((cell[:10] for cell in cells), seen[c])
+                else:
+                    codes[c][start:end] = _coded(cells, seen[c])
+        # A data frame saves a year as 2017.0.
+        return [Key(c, [t[:4] if t[4:] == ".0" else t for t in seen[c]], codes[c]) for c in codes]
+
+    @cached_property
+    def _sample(self) -> Sequence[Row]:
+        return self.rows[:: max(self.height // _SAMPLE, 1)]
+
     def _holds_figures(self, column: int) -> bool:
-        rows = self.table.rows[:: max(self.height // _SAMPLE, 1)]
+        rows = self._sample
         filled = [text for row in rows if (text := row.cells[column]).strip("-–—.* ")]
-        if sum(bool(_DATED.fullmatch(text)) for text in filled) * 10 > len(filled) * 9:
+        if sum(bool(_DATED.fullmatch(t) or _MOMENT.match(t)) for t in filled) > 0.9 * len(filled):
             return False
         share = sum(not np.isnan(amounts.first_value(text)) for text in filled) / (len(filled) or 1)
         if column < min(self.table.labels, self.width - 1):
@@ -306,13 +327,17 @@ class Grid:
                 return
 
 
+def _coded(cells: Iterable[str], seen: dict[str, int]) -> NDArray[np.intp]:
+    return np.fromiter((seen.setdefault(cell, len(seen)) for cell in cells), np.intp)
+
+
 _grids: WeakKeyDictionary[Table, Grid] = WeakKeyDictionary()
 _building = threading.Lock()
 
 
-def grid_of(table: Table, meanings: tuple[str, ...], name: str) -> Grid:
+def grid_of(table: Table, meanings: tuple[str, ...], name: str, long: LongTable | None) -> Grid:
     """`name` stands in for a caption."""
     with _building:
         if table not in _grids or _grids[table].meanings != meanings:
-            _grids[table] = Grid(table, meanings, name)
+            _grids[table] = Grid(table, meanings, name, long)
         return _grids[table]

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from dac.evidence import long_tables
 from dac.evidence.source import Source
 from dac.findings import Fix, Passage, Span
 from dac.judges.judge import Ruling, Statement
 from dac.judges.tables import codes, lookups, ruling
 from dac.judges.tables.answer import Answer, Kind, listed, passages, row_names, short
 from dac.judges.tables.checks import answer_all
-from dac.judges.tables.grid import grid_of
+from dac.judges.tables.grid import Grid, grid_of
 from dac.judges.tables.match import Match
 from dac.judges.tables.question import Question
 
@@ -80,7 +81,16 @@ def _matches(
             if table.rows and table.columns:
                 meanings = codes.meanings(table.header, sources, column_names)
                 alone = len(source.content.tables) == 1 and source.path.suffix in _DATA_FILES
-                yield Match(question, source, grid_of(table, meanings, source.path.stem * alone))
+                grid = grid_of(table, meanings, source.path.stem * alone, long_tables.of(source))
+                if not _names_unindexed(question, grid):
+                    yield Match(question, source, grid)
+
+
+def _names_unindexed(question: Question, grid: Grid) -> bool:
+    """Whether the claim names a row by a column that the grid cannot look in."""
+    rows = grid.long.matching(question.text) if grid.long and grid.unindexed else []
+    cells = (grid.rows[row].cells[column] for row in rows for column in grid.unindexed)
+    return any(cell and cell.casefold() in question.text.casefold() for cell in cells)
 
 
 def _fact(answer: Answer) -> Fact:

@@ -60,15 +60,13 @@ def rule(answers: Sequence[Answer]) -> Ruling | None:
 
 
 def is_unsure(answer: Answer) -> bool:
-    rows = answer.match.grid.table.rows
+    rows = answer.match.grid.rows
     return any(at.column in rows[at.row].unsure for at in answer.cells)
 
 
 def is_ocr(answer: Answer) -> bool:
     match = answer.match
-    return (
-        match.source.content.units[match.grid.table.rows[answer.cells[0].row].unit].origin == "ocr"
-    )
+    return match.source.content.units[match.grid.rows[answer.cells[0].row].unit].origin == "ocr"
 
 
 def _settles_cell(answer: Answer) -> bool:

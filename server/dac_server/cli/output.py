@@ -54,8 +54,8 @@ def write(run: Run, format: str, output: Path | None, explain: bool = False) -> 
         _save(output, content)
     except OSError as error:
         raise DacError(f"{output} cannot be written: {cause(error)}. Name another file.") from error
-    written = text.printable(f"Written to {output}.")
-    print(summary(run.reports, run.signoff), written, file=sys.stderr)
+    said = f"{summary(run.reports, run.signoff)} Written to {output}."
+    print(text.printable(said), file=sys.stderr)
 
 
 def _render(run: Run, format: str, explain: bool) -> bytes:

@@ -17,6 +17,6 @@ def _definition(ls: Server, params: types.DefinitionParams) -> list[types.Locati
     for placed in document.touching(Span(at, at)):
         faults = placed.finding.faults
         under = [f for f in faults if f.span.shifted(placed.shift).contains(Span(at, at))]
-        if passages := dict.fromkeys(p for fault in under or faults for p in fault.evidence):
+        if passages := dict.fromkeys(p for fault in under or faults for p in fault.passages):
             return [placed.locations[passage] for passage in passages]
     return None

@@ -60,7 +60,7 @@ def of_finding(document: Document, placed: Placed) -> Iterator[Diagnostic]:
             message=_message(finding, fault),
             related_information=[
                 DiagnosticRelatedInformation(placed.locations[p], f"“{excerpt(p.quote, 200)}”")
-                for p in filter(None, [*fault.evidence, fault.nearest])
+                for p in fault.passages
             ]
             or None,
         )

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from dac.evidence.ocr import NEEDS_OCR, is_installed
-from dac.findings import Verdict
-from dac_server.lsp.document import Document
+from dac.findings import Passage, Verdict
+from dac_server.lsp.document import Document, Placed
 from dac_server.lsp.server import Server
 from dac_server.lsp.wording import excerpt, record_of
 
@@ -53,14 +53,17 @@ async def _claims(server: Server, uri: str, parts: bool = False) -> list[dict[st
             "message": placed.finding.message,
             "signedOff": placed.finding.signed_off,
             "decisions": record_of(placed.finding),
-            "passages": [
-                {"where": p.where, "quote": excerpt(p.quote, 1000), "location": placed.locations[p]}
-                for p in placed.finding.evidence
-            ],
+            "passages": [_passage(placed, passage) for passage in placed.finding.evidence],
+            "nearest": placed.finding.nearest and _passage(placed, placed.finding.nearest),
         }
         for file in (document.files if parts else [document])
         for placed in file.in_order()
     ]
+
+
+def _passage(placed: Placed, passage: Passage) -> dict[str, Any]:
+    quote, location = excerpt(passage.quote, 1000), placed.locations[passage]
+    return {"where": passage.where, "quote": quote, "location": location}
 
 
 async def _stats(server: Server) -> dict[str, int]:

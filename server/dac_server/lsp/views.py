@@ -37,7 +37,7 @@ class Views:
         self, finding: Finding, library: "Library", index: Callable[[str], Text]
     ) -> dict[Passage, Location]:
         locations = {}
-        for passage in {p for part in (finding, *finding.parts) for p in part.evidence}:
+        for passage in {p for part in (finding, *finding.parts) for p in part.passages}:
             try:
                 view = await self._view(await library.source(passage.path), index)
             except (DacError, OSError):

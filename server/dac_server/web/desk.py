@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from dac.drafts.draft import Draft
 from dac.errors import DacError
+from dac.evidence import long_tables
 from dac.evidence.source import Source
 from dac.findings import Action, Fix, Passage, Span
 from dac.project import shown
@@ -146,8 +147,12 @@ class Desk:
         source = await self.source(state, asked.source)
         if source.sha256 != asked.sha256:
             raise writes.changed(source.path)
-        if not all(0 <= unit < len(source.content.units) for unit in asked.units):
+        long = long_tables.of(source)
+        if not all(0 <= unit < len(long or source.content.units) for unit in asked.units):
             raise DacError(f"That passage is not in {source.path.name}.")
+        if long:
+            excerpt = long.excerpt(asked.units, around=False)
+            return excerpt.passages(excerpt.table_of)
         return source.passages(asked.units)
 
     def _hear(self, activity: Activity) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from dac.evidence import long_tables
 from dac.evidence.library import Library
 from dac.evidence.source import Source
 from dac.findings import Span
@@ -19,17 +20,22 @@ def is_pdf(source: Source) -> bool:
 
 def stretch(source: Source, at: int, marks: Sequence[Span]) -> dict[str, Any]:
     """The paragraphs and tables around an offset, with the units under `marks` marked."""
+    if long := long_tables.of(source):
+        row = long.row_at(at)
+        near = range(len(long))[max(row - _WINDOW - 1, 0) : row + _WINDOW + 1]
+        source = long.excerpt(near, around=False)
     units, text = source.content.units, source.content.text
     centre = min(range(len(units)), key=lambda n: abs(units[n].span.start - at))
     first, last = max(centre - _WINDOW, 0), min(centre + _WINDOW, len(units))
     rows = {row.unit: row for table in source.content.tables for row in table.rows}
+    rank = {unit: n for n, unit in enumerate(rows)}  # A long table's units go by their rows.
     parts: list[dict[str, Any]] = []
     for n in range(first, last):
         unit, before, table = units[n], units[n - 1] if n > first else None, source.table_of.get(n)
-        if before and before.span == unit.span:
+        if n and units[n - 1].span == unit.span:
             continue  # A long row is several units.
-        item = {"unit": n, "marked": any(unit.span.overlaps(mark) for mark in marks)}
-        item |= {"start": unit.span.start}
+        item = {"unit": near[rank[n]] if long else n, "start": unit.span.start}
+        item |= {"marked": any(unit.span.overlaps(mark) for mark in marks)}
         if table:
             if not parts or parts[-1].get("table") is not table:
                 parts.append({"table": table, "header": table.header, "rows": []})
