@@ -147,3 +147,60 @@ def test_a_claim_with_another_reading_is_not_ruled_on(claim, table):
 )
 def test_summary_rows_units_and_odd_labels(claim, table, verdict):
     assert rule(claim, table).verdict == ("supported" if verdict else "contradicted")
+
+
+COUNTIES = """Name,State,PCTPOV_2020,MEDHHINC_2020
+Alder County,Ohio,12.5,61000
+Birch County,Ohio,19.0,48000
+Cedar County,Utah,24.5,45000
+Dogwood County,Utah,8.0,72000
+"""
+CODEBOOK = "PCTPOV_2020: Child poverty rate\nMEDHHINC_2020: Median household income\n"
+
+
+def evidence(claim, files, names=None):
+    sources = [Source(Path(n), "", readers.read(t.encode(), Path(n))) for n, t in files.items()]
+    return look_up(Statement(claim), sources, names)
+
+
+@pytest.mark.parametrize(
+    ("files", "names"),
+    [
+        ({"README.txt": CODEBOOK}, None),
+        ({"notes.csv": "Variable,Description\n" + CODEBOOK.replace(": ", ",")}, None),
+        ({}, {"PCTPOV_2020": "Child poverty rate"}),
+    ],
+)
+@pytest.mark.parametrize(("rate", "verdict"), [(19.0, "supported"), (29.0, "contradicted")])
+def test_coded_headers_are_understood(files, names, rate, verdict):
+    claim = f"Birch County had a child poverty rate of {rate}%."
+    table = COUNTIES.replace(".5,", ".5%,").replace(".0,", ".0%,")
+    assert evidence(claim, {"c.csv": table} | files, names).ruling.verdict == verdict
+
+
+def test_a_row_without_its_column_gets_the_likely_ones():
+    table = COUNTIES.replace("PCTPOV_2020", "V001").replace("MEDHHINC_2020", "V002")
+    found = evidence("Birch County had a poverty rate of 21.5.", {"c.csv": table})
+    assert found.ruling is None
+    assert "has a row for Birch County" in found.note and "V001" in found.note
+
+
+@pytest.mark.parametrize(
+    ("claim", "agrees"),
+    [
+        ("Birch County had the highest poverty rate of any county in Ohio.", True),
+        ("Alder County had the highest poverty rate of any county in Ohio.", False),
+        ("Birch County had the highest poverty rate of any county.", False),
+    ],
+)
+def test_a_rank_keeps_to_its_condition(claim, agrees):
+    table = COUNTIES.replace("PCTPOV_2020", "Poverty rate")
+    assert [check.agrees for check in evidence(claim, {"c.csv": table}).checks] == [agrees]
+
+
+@pytest.mark.parametrize("verb", ["shipped", "delivered", "churned out", "got through"])
+@pytest.mark.parametrize("units", [150, 510])
+def test_a_cell_is_checked_whatever_the_verb(verb, units):
+    found = evidence(f"North {verb} {units} units.", {"t.csv": "Region,Units\nNorth,150\nSouth,90\n"})
+    [check] = found.checks
+    assert (check.agrees, check.fix and check.fix.text) == (units == 150, "150" * (units != 150) or None)

@@ -32,6 +32,7 @@ class Match:
             grid.spellings(term, term in question.capitals, extra) for term, _ in question.words
         ]
         self._match_initials()
+        self._drop_values()
         self._drop_chance_names()
         self.said = _merged(self.spellings[: question.own])
         # The text before a claim lends it a row only if the claim names none of its own.
@@ -206,9 +207,9 @@ class Match:
         return [min(share / most, 1) for share in said]
 
     def is_unnamed(self, row: int) -> bool:
-        """Whether the claim says nothing of a row's own name."""
+        """Whether the claim says nothing of a row's own name, nor gives its code."""
         key = self.grid.name_key
-        return key is not None and bool(self.covers[key][key.codes[row]] < 0.3)
+        return bool(key and self.covers[key][key.codes[row]] < 0.3 and self.row_fit(row) < 0.99)
 
     def explained(self, focus: Focus, *cells: At) -> float:
         """The share of the claim's words that the labels of some cells and their caption hold."""
@@ -335,6 +336,16 @@ class Match:
             if not self.grid.meanings[c] and codes.is_coded(name):
                 self.names[c] = (codes.spell_out(name, self.question.spelled),)
                 self.heads[c] = label(self.names[c][0])
+
+    def _drop_values(self) -> None:
+        """ "590 units" is a value under Units, and does not name a row that mentions 590."""
+        question, heads = self.question, [self.heads[c].core for c in self.grid.measures]
+        for figure in question.figures:
+            counted = {question.words[n].term for n in question.counted(figure)}
+            if any(core and core <= counted for core in heads):
+                for word, spellings in zip(question.words, self.spellings, strict=True):
+                    if figure.digits.overlaps(word.span):
+                        spellings.clear()
 
     def _drop_chance_names(self) -> None:
         """Among hundreds of names, "fell" does not stand for Falls County."""
