@@ -119,3 +119,13 @@ def test_a_table_that_goes_on_over_the_page(repeated):
 def test_prose_in_columns_is_no_table():
     text = "In 2022 the office counted 120 boats|at Alby and 48 at Dunn, which was 12|more than it had found in 2021 there"  # noqa: E501
     assert not tables(grid([(line,) * 3 for line in text.split("|") * 3], xs=(30, 215, 400)))
+
+
+def test_a_ruled_table_that_goes_on_with_no_header_loses_no_row():
+    def page(rows, top):
+        rules = [(55, top + 11 - 14 * n, 375, top + 11 - 14 * n) for n in range(len(rows) + 1)]
+        return [*grid(rows, top), *rules]
+
+    more = [("Esk", "31", "33"), ("Fell", "64", "60"), ("Garth", "5", "8"), ("Holm", "77", "71")]
+    [table] = tables(page([YEARS, *PORTS], 150), page(more, 760))
+    assert cells(table) == expected(PORTS + more)

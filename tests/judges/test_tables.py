@@ -204,3 +204,21 @@ def test_a_cell_is_checked_whatever_the_verb(verb, units):
     found = evidence(f"North {verb} {units} units.", {"t.csv": "Region,Units\nNorth,150\nSouth,90\n"})
     [check] = found.checks
     assert (check.agrees, check.fix and check.fix.text) == (units == 150, "150" * (units != 150) or None)
+
+
+def test_of_two_tables_alike_the_caption_decides():
+    tables = {
+        f"{who}.md": f"Table 1: Entries by {who} runners\n\n| Race | Entries |\n|---|---|\n"
+        f"| Hill | {hill} |\n| Coast | 90 |\n"
+        for who, hill in (("junior", 163), ("senior", 238))
+    }
+    [wrong] = evidence("The Hill race had 238 entries by junior runners.", tables).checks
+    assert (wrong.agrees, wrong.fix.text) == (False, "163")
+    [right] = evidence("The Hill race had 238 entries by senior runners.", tables).checks
+    assert right.agrees
+
+
+def test_one_rows_figure_is_not_taken_for_a_wrong_total():
+    table = "Town,Residents\nDunn,4200\nEsk,1800\nFell,950\n"
+    found = evidence("Alby has 4,200 residents.", {"t.csv": table})
+    assert not [check for check in found.checks if check.kind == "worked"]

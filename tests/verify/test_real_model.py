@@ -172,3 +172,54 @@ def test_files_as_people_save_them_give_the_same_verdicts(check):
     for way, save in ways.items():
         report = check({f"{way}/{n}": save(n, text) for n, text in clean.items()}, real=True)
         assert (way, [f.verdict for f in report.findings]) == (way, list(claims.values()))
+
+
+def test_a_source_that_refutes_the_figure_beats_one_that_fits_another_year_or_name(check):
+    [finding] = judged(
+        check,
+        "The Holm farm sold 620 gigawatt hours in 2023.",
+        old="The Holm farm sold 620 gigawatt hours in 2022. "
+        "The Skerry farm sold 620 gigawatt hours in 2023.",
+        new="The Holm farm sold 480 gigawatt hours in 2023.",
+    )
+    assert (finding.verdict, finding.fix.text) == ("contradicted", "480")
+    assert finding.evidence[0].path.name == "new.txt"
+
+
+MEETING = """Present: Ana Ruiz, Tom Park and Jo Bell.
+
+Ana Ruiz: The north pier needs new lamps before the winter.
+
+Tom Park: I think that the ferry fare should be frozen for two years.
+
+Ana Ruiz: Thank you. We will come back to that.
+
+Tom Park: Very well.
+"""
+
+
+def test_words_put_in_another_mouth_do_not_pass(check):
+    said = "said that the ferry fare should be frozen for two years."
+    right, wrong = judged(check, f"Tom Park {said}\n\nAna Ruiz {said}", minutes=MEETING)
+    assert right.verdict == "supported" and wrong.verdict.flagged
+    assert "Tom Park" in wrong.message and "frozen" in wrong.evidence[0].quote
+
+
+def test_framing_is_skipped_unless_it_is_specific(check):
+    draft = "The picture is more mixed than it first appears.\n\nIt is more mixed at Holm."
+    report = check({"d.md": draft, "d.evidence/report.txt": REPORT}, real=True)
+    assert [(s.span.of(draft)[:11], s.reason) for s in report.skipped] == [
+        ("The picture", "framing")
+    ]
+    assert [finding.text for finding in report.findings] == ["It is more mixed at Holm."]
+
+
+def test_an_unsupported_claim_shows_the_nearest_passage_and_its_signals(tmp_path):
+    draft = "The Holm wind farm has 14 turbines made in Denmark."
+    write(tmp_path, {"d.md": draft, "d.evidence/report.txt": REPORT})
+    result = run("check", "d.md", "--format", "json", "--explain", cwd=tmp_path)
+    [finding] = json.loads(result.stdout)["drafts"][0]["findings"]
+    assert finding["verdict"] == "unsupported" and "14 turbines" in finding["nearest"]["quote"]
+    assert "Denmark" in draft[finding["focus"]["start"] : finding["focus"]["end"]]
+    assert finding["signals"]["name_unknown"] == 1
+    assert "14 turbines" in run("check", "d.md", cwd=tmp_path).stdout.partition("nearest")[2]

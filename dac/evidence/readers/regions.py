@@ -75,15 +75,21 @@ def _are_apart(left: list[Line], right: list[Line]) -> bool:
 def _stacked(lines: list[Line], looks: Looks) -> Iterator[list[Line]]:
     start, last, rows = 0, -1, 0  # `last` is the latest line with several cells.
     numeric: set[int] = set()
+    header: list[str] = []
     gaps_count = not spaced(lines)
     for n, (number, _, cells) in enumerate(lines):
         if filled(cells) < 2:
             continue
         gap = gaps_count and number - lines[last][0] > n - last
-        if rows > 1 and (gap or n > last + 1) and _opens(lines, last, n, numeric, looks, gap=gap):
+        # A header that comes again with no title of its own goes on with its table.
+        again = n == last + 1 and rows > 1 and cells == header
+        apart = rows > 1 and (gap or n > last + 1) and not again
+        if apart and _opens(lines, last, n, numeric, looks, gap=gap):
             cut = _first_title(lines, last + 1, n)
             yield lines[start:cut]
             start, rows, numeric = cut, 0, set()
+        if not rows:
+            header = cells
         if rows < SAMPLE:
             numeric.update(c for c, cell in enumerate(cells) if kind(cell) == "figure")
         last, rows = n, rows + 1

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from dac.evidence.index import Hit
+from dac.evidence.source import Table
 from dac.findings import Fix, Span
 from dac.judges.exact import names
 from dac.judges.exact.compare import Match, compare, in_terms_of
@@ -178,6 +179,7 @@ def _name_swaps(claim: str, hit: Hit) -> Iterator[Swap]:
     ours = set(terms(claim))
     for unit in hit.units[:2]:
         sentence, held = hit.source.reading([unit]), set(hit.source.terms[unit])
+        table = hit.source.table_of.get(unit)
         for name in names.find(claim, hit.source):
             if held.issuperset(name.terms):
                 continue
@@ -185,7 +187,15 @@ def _name_swaps(claim: str, hit: Hit) -> Iterator[Swap]:
                 likeness = _likeness(claim, name.span, sentence, rival.span)
                 if (
                     not ours.issuperset(rival.terms)
+                    and (not table or _share_a_column(table, name.text, rival.text))
                     and likeness >= 1
                     and not re.search(r"\d", rival.text)
                 ):
                     yield Swap(Fix(name.span, rival.text), name.text, rival.text, unit, likeness)
+
+
+def _share_a_column(table: Table, name: str, rival: str) -> bool:
+    """A person in a table is mistaken for another person, and not for a town."""
+    cells = [(n, cell) for row in table.rows[:2000] for n, cell in enumerate(row.cells)]
+    ours, theirs = ({n for n, cell in cells if text in cell} for text in (name, rival))
+    return not ours or bool(ours & theirs)

@@ -102,10 +102,12 @@ def _verbatim(claim: str, hit: Hit) -> Ruling | None:
 
 
 def _side_by_side(statement: Statement, rulings: list[Ruling]) -> Ruling:
-    def order(ruling: Ruling) -> tuple[int, bool, bool]:
+    def order(ruling: Ruling) -> tuple[int, bool, bool, bool]:
+        """That a source refutes the figure matters more than that another year or name fits it."""
         fixed = ruling.fix.apply(statement.text) if ruling.fix else statement.text
         year = figures.years(fixed) != figures.years(statement.text)
-        return ruling.verdict.rank, year, ruling.fix is None
+        figure = ruling.fix is not None and bool(figures.find(ruling.fix.text))
+        return ruling.verdict.rank, year, not figure, ruling.fix is None
 
     worst = min(rulings, key=order)
     backing = next((ruling for ruling in rulings if ruling.verdict is Verdict.SUPPORTED), None)

@@ -46,8 +46,9 @@ def word(
         ruling = replace(parts[0], parts=parts if len(parts) > 1 else ())
     else:
         ruling = _flagged(ruling, measured)
+    red = outcome.verdict is Verdict.CONTRADICTED
     notes = [_OCR * bool(signals.ocr), _UNSURE_CELL * bool(signals.unsure_cell)]
-    notes.append(measured.premise.tables.note * (not mends))
+    notes.append(measured.premise.tables.note * (not mends and not red))
     return replace(ruling, message=" ".join(filter(None, [ruling.message, *notes])))
 
 

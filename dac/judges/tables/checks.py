@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from dac.findings import Span
 from dac.judges.tables import amounts, groups, lookups, pairs, ranks
-from dac.judges.tables.answer import Answer
+from dac.judges.tables.answer import Answer, column_names, row_names
 from dac.judges.tables.grid import At
+from dac.judges.tables.labels import GENERIC
 from dac.judges.tables.match import Match
 from dac.judges.tables.question import EXTREME, Question
 from dac.text.figures import Number
@@ -85,6 +86,7 @@ def _figures(question: Question, matches: Sequence[Match]) -> list[Answer]:
     answers: list[Answer] = []
     for figure, found in options.items():
         found = [answer for answer in found if _is_telling(answer, figure)]
+        found = [a for a in found if not any(_outbids(other, a) for other in found)]
         best = max(found, key=lambda answer: _merit(answer, figure), default=None)
         if best and _merit(best, figure) >= max(
             _LEAST_FIT + 0.05, named.get(figure, 0) + 0.2 * (figure in named)
@@ -119,6 +121,27 @@ def _is_telling(answer: Answer, figure: Number) -> bool:
             return False
         return answer.certain or answer.distance < 0.4
     return answer.agrees or answer.distance < (1 if not answer.certain else 4)
+
+
+def _outbids(differing: Answer, agreeing: Answer) -> bool:
+    """Of two tables alike, the one whose labels hold more of the claim's words is meant."""
+    pair = differing, agreeing
+    if differing.agrees or not agreeing.agrees or any(a.kind != "cell" for a in pair):
+        return False
+    ours, theirs = (
+        {
+            term
+            for n, (term, _) in enumerate(a.match.question.words[: a.match.question.own])
+            if term not in GENERIC and a.match.strength(n, a.cells[0])
+        }
+        for a in pair
+    )
+    rows, columns = (
+        [names(a.match, a.cells[0][axis])[-1:] for a in pair]
+        for axis, names in enumerate((row_names, column_names))
+    )
+    alike = rows[0] == rows[1] and columns[0] == columns[1]
+    return differing.match is not agreeing.match and alike and ours > theirs
 
 
 def _merit(answer: Answer, figure: Number) -> float:

@@ -108,11 +108,12 @@ def sums(match: Match, figure: Number) -> Iterator[Answer]:
         )
         answer = checked(answer, figure, size)
         # A table's own total, or a column of averages, is likelier to be meant than our sum.
-        # A claim that names a column of counts and no row is about them all.
+        # A claim that names a column of counts and no row is about them all, unless one has it.
         near = 0 < size.value < 2 * figure.value < 4 * size.value and model.step >= 1
         implied = (
             near and lead >= 0 and not grid.row_periods.any() and match.row_fit(best[0].row) < 0.5
         )
+        implied &= float(figure.value.scaleb(-model.scale)) not in grid.values[rows, column]
         stated = (
             (grid.totals.any() and not names)
             or "averag" in match.said

@@ -136,7 +136,9 @@ class Bounds:
             closed = any(n < rule <= n + 3 for rule in rules) and not (named and self.ruled(n))
             bare = not cells[0] and sum(map(bool, labels)) > len(labels) / 2
             bold = all(p.font.bold for p in self.lines[n]) and not self.lines[n + 1][-1].font.bold
-            over = n == first and not named and (n + 1 in rules or bold or bare)
+            # Where every row is ruled, a rule sets off only a line that is unlike the next.
+            ruled = n + 1 in rules and (len(rules) < len(rows) - 1 or self._is_unlike_next(n))
+            over = n == first and not named and (ruled or bold or bare)
             counted = all(re.fullmatch(r"\(\d+\)|\[\d+\]|", cell) for cell in cells[1:])
             if not (over or counted or (closed and (bare or worded))):
                 break
@@ -144,6 +146,13 @@ class Bounds:
         while first < last and self.kind(first) is not Kind.DATA:
             first += 1
         return first
+
+    def _is_unlike_next(self, n: int) -> bool:
+        ours, theirs = (
+            [re.sub(r"\d[\d,]*", "0", place(line, self.columns)[0][c]) for c in self._figured]
+            for line in self.lines[n : n + 2]
+        )
+        return sum(map(str.__ne__, ours, theirs)) * 2 > len(ours)
 
     def _before_next_header(self, first: int, last: int) -> int:
         """A header of figures looks like a row, but repeats the name over the labels."""
