@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -41,7 +41,7 @@ class Hit:
 
     source: Source
     runs: tuple[Run, ...]  # Best first.
-    weights: Mapping[str, float]  # Of the claim's terms. They add up to 1.
+    weights: Mapping[str, float] = field(hash=False)  # Of the claim's terms. They add up to 1.
 
     @cached_property
     def units(self) -> tuple[int, ...]:

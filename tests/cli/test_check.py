@@ -33,7 +33,8 @@ a.md:3:29: contradicted: s.txt, line 1, says 12, not 21.
 a.md:4:1: unsupported: Nothing in the evidence speaks for or against this.
     │ The yard opened in 1990.
 
-3 claims in 1 draft: 1 contradicted, 1 unsupported, 1 supported.
+3 claims in 1 draft: 1 contradicted, 1 unsupported, 1 supported. \
+Skipped: heading (1), question (1).
 """,
         "",
     )
@@ -59,7 +60,7 @@ report.md:19:1: confirmed: A reviewer has confirmed an error.
     = Error confirmed by Reviewer B on 2026-12-25: it is still open
 
 7 claims in 1 draft: 1 contradicted, 5 unsupported, 1 supported. 4 of 7 signed off. \
-1 error confirmed.
+1 error confirmed. Skipped: heading (3), front matter (1), question (1).
 """,
     )
 
@@ -80,11 +81,15 @@ def test_json_counts_code_points_of_the_text_as_saved(dac):
         "verdict": "contradicted", "confidence": 0.9, "message": "s.txt, line 1, says 12, not 21.",
         "focus": {"start": 23, "end": 25}, "fix": {"start": 23, "end": 25, "text": "12"},
         "evidence": [{"path": "a.evidence/s.txt", "locator": "line 1", "line": 1, "quote": SALES}],
+        "nearest": None, "judge": None,
     }  # fmt: skip
     sha256 = hashlib.sha256(SOURCE["a.evidence/s.txt"].encode()).hexdigest()
     draft = {
         "path": "a.md", "verdict": "contradicted", "findings": [finding], "problems": [],
-        "skipped": [{"path": "a.md", "start": 0, "end": 8, "reason": "question"}],
+        "skipped": [
+            {"path": "a.md", "start": 0, "end": 8, "reason": "question"}
+            | {"line": 1, "figures": False}
+        ],
         "unjudged": [], "orphans": [], "sources": [{"path": "a.evidence/s.txt", "sha256": sha256}],
     }  # fmt: skip
     report = json.loads(out)

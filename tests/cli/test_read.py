@@ -55,6 +55,7 @@ def test_json(read):
                     cell | {"value": "8%", "column": ["Sales", "Q1"], "stored": "7.5%"},
                     cell | {"value": "4", "column": ["Sales", "Q2"]},
                 ],
+                "more_rows": 0,
             }
         ],
         "problems": [],

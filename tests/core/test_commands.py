@@ -19,7 +19,7 @@ def states(result):
 
 def test_doctor_on_a_new_machine_downloads_nothing(hub, tmp_path):
     result = run("doctor", cwd=tmp_path)
-    assert states(result) == dict.fromkeys(["settings", "project", "cache", "judge"], "ok")
+    assert states(result) == dict.fromkeys(["settings", "project", "cache", "judge", "scans"], "ok")
     assert "dac models download" in result.stdout
     assert (result.returncode, hub.requests) == (0, [])
 
@@ -32,7 +32,7 @@ def test_doctor_tries_the_real_model(model, tmp_path):
 def test_doctor_names_each_thing_that_is_wrong(tmp_path):
     write(tmp_path, {"dac.toml": "judge = 'openai'", "file": ""})
     result = run("doctor", cwd=tmp_path, env={"DAC_CACHE_DIR": "file", "DAC_MODEL": "larg"})
-    assert states(result) == {"settings": "ok"} | dict.fromkeys(
+    assert states(result) == {"settings": "ok", "scans": "ok"} | dict.fromkeys(
         ["project", "cache", "judge"], "error"
     )
     assert (result.returncode, result.stderr) == (2, "")

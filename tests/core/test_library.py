@@ -47,9 +47,9 @@ async def test_one_changed_source_among_500_is_alone_read_again(
     opened, load = [], module._load
     monkeypatch.setattr(module, "_load", lambda path: opened.append(path) or load(path))
     paths[250].write_text(FACT)
-    opened = await library.open(paths)
+    second = await library.open(paths)
     assert (opened, stats.sources_read) == ([paths[250]], 501)
-    assert opened.index.search(FACT, "", None)[0].source.path == paths[250]
+    assert second.index.search(FACT, "", None)[0].source.path == paths[250]
 
 
 async def test_another_process_reads_nothing_again(library, cache_dir, tmp_path):

@@ -122,7 +122,7 @@ def test_a_library_outside_the_project_needs_the_users_leave(plan, tmp_path):
 
 def test_a_key_with_no_file_gets_one_warning_and_its_sentences_are_judged(plan):
     found = plan(f"{ROSE} [@k]. Costs fell 3% [@k]. Staff grew 4% [@k; @other].", {})
-    assert (len(found.claims), found.skipped) == (3, ())
+    assert (len(found.claims), [s.reason for s in found.skipped]) == (3, ["front matter"])
     assert [(p.code, p.severity) for p in found.problems] == [("no-file", "warning")]
 
 
@@ -187,10 +187,10 @@ def test_the_page_in_a_word_footnote_is_searched_first(check):
     assert (finding.verdict, finding.evidence[0].place.page) == ("supported", 3)
 
 
-def test_a_claim_not_found_in_a_partly_scanned_source_is_unchecked(check):
-    scan = pdf_file(["The museum is closed on Mondays."], "scan", "scan", ["The shop sells maps."])
-    report = check({"d.md": "The [bridge](a.pdf#page=2) opened in 1932.", "a.pdf": scan})
-    assert report.verdict == "unchecked"
+def test_a_claim_not_found_in_a_source_that_is_read_only_in_part_is_unchecked(check):
+    table = "Place,Opened\nMuseum,01/02/1931\nShop,03/04/1950\n"  # Which is the month?
+    report = check({"d.md": "The [bridge](a.csv) was rebuilt twice.", "a.csv": table})
+    assert [finding.verdict for finding in report.findings] == ["unchecked"]
 
 
 def test_a_second_citation_with_no_file_is_named(check):

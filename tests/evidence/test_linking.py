@@ -171,9 +171,10 @@ def test_a_mistyped_path_is_an_error(tmp_path, name):
 
 
 def test_a_document_in_the_editor_is_left_alone_until_it_opts_in(plan):
-    text = "---\nbad: [\n---\nRevenue [rose](a.txt) 12% [in](gone.pdf) 2023."
-    alone = plan({"d.md": "", "a.txt": ROSE}, text=text, named=False)
+    text = "---\nbad: [\n---\nRevenue [rose](a.md) 12% [in](gone.md) 2023."
+    alone = plan({"d.md": "", "a.md": ROSE}, text=text, named=False)
     assert (alone.claims, alone.problems) == ((), ())
+    assert plan({"d.md": "", "a.txt": ROSE}, text="It [rose](a.txt) 12%.", named=False).claims
     assert codes(plan({"d.md": ""}, text=linking("*"), named=False)) == ["bad-front-matter"]
     assert plan({"d.md": "", "dac.toml": ""}, text=text, named=False).claims
 

@@ -56,7 +56,9 @@ def test_word_from_pandoc_and_libreoffice(tmp_path, resaved):
     assert [claim.prose.text for claim in claims] == [
         "Landings rose 12% in 2023.",
         "Costs fell by 3%.",
+        "1,200",
     ]
+    assert (claims[2].labels.row, claims[2].labels.column) == ("North", "Catch")
     assert claims[0].links[0].page == 4 and claims[1].links[0].target.endswith("costs.csv")
     assert "Bay is North; Catch is 1,200." in readings("a.docx", path.read_bytes())
 

@@ -179,3 +179,14 @@ def test_a_transcript_has_whole_sentences_with_speaker_and_time(name, text):
 def test_a_file_that_is_not_what_it_says_is_named(name, data, words):
     with pytest.raises(DacError, match=f"{name}.*{words}"):
         source(name, data)
+
+
+def test_a_table_that_lays_out_a_page_is_looked_through():
+    inner = "<table><tr><th>Port<th>Boats<tr><td>Alby<td>12<tr><td>Dunn<td>7</table>"
+    page = f"<table><tr><td>The fleet grew.<td>{inner}<tr><td>It is old.<td></table>"
+    assert readings("a.html", page) == [
+        "The fleet grew.",
+        "Port is Alby; Boats is 12.",
+        "Port is Dunn; Boats is 7.",
+        "It is old.",
+    ]

@@ -80,7 +80,8 @@ def test_github_gets_one_command_a_finding_whatever_the_text_holds(check):
         "[x](1) {0} 100%25 ::error:: rose by 12 percent.”%0AFix: 21 → 12",
         "::notice file=my%2C draft.txt,line=3,endLine=3,col=16,endColumn=32,title=dac unsupported::"
         "Nothing in the evidence speaks for or against this.",
-        "2 claims in 1 draft: 1 contradicted, 1 unsupported. The check is incomplete.",
+        "2 claims in 1 draft: 1 contradicted, 1 unsupported. Skipped: question (1). "
+        "The check is incomplete.",
     ]
 
 

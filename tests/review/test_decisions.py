@@ -163,9 +163,9 @@ async def test_another_model_lapses_nothing(desk):
     await desk.decide("Sales")
     weigh = desk.checker.judge.weigh
 
-    async def sterner(statement, hits):
-        ruling = await weigh(statement, hits)
-        return replace(ruling, verdict=Verdict.CONTRADICTED, passages=hits[0].source.passages([2]))
+    async def sterner(statement, search):
+        ruling, passages = await weigh(statement, search), search.sources[0].passages([2])
+        return replace(ruling, verdict=Verdict.CONTRADICTED, passages=passages)
 
     desk.checker.judge.weigh = sterner
     [finding] = (await desk.check()).findings

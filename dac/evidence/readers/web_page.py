@@ -100,7 +100,7 @@ def _mark(page: LexborHTMLParser) -> None:
                     node.attrs["hidden"] = "hidden"
     for table in page.css("table table"):
         outer = table.parent
-        while outer and _LAYOUT not in outer.attrs:
+        while outer and outer.is_element_node and _LAYOUT not in outer.attrs:
             outer.attrs[_LAYOUT] = "1"
             outer = outer.parent
 

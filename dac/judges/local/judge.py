@@ -15,6 +15,7 @@ from dac.judges.local.wording import word
 from dac.models.manifest import Manifest
 from dac.models.scorer import Scorer
 from dac.text import figures
+from dac.text.words import terms
 
 _TRIALS = 2  # Fixes to try, at a call each.
 _RIVAL = 0.8  # A further source gets a call if it matches the claim this well, beside the first.
@@ -43,7 +44,7 @@ class LocalJudge:
         rulings, shown = [await self._rule(first, search)], [first]
         for premise in others:
             passed = any(ruling.verdict is Verdict.SUPPORTED for ruling in rulings)
-            if premise.match >= max(_RIVAL * first.match, _CLOSE * passed):
+            if _is_rival(premise, first, passed):
                 rulings.append(await self._rule(premise, search))
                 shown.append(premise)
         return replace(_side_by_side(statement, rulings), judge="local"), shown
@@ -89,6 +90,15 @@ class LocalJudge:
             if right >= least.supported:
                 return signals, edits
         return signals, []
+
+
+def _is_rival(premise: Premise, first: Premise, passed: bool) -> bool:
+    """A source with another figure matches the claim less for that very reason."""
+    if premise.match >= max(_RIVAL * first.match, _CLOSE * passed):
+        return True
+    replaced = any(swap.plain for swap in premise.alignment.swaps)
+    figured = (term for term in terms(premise.statement.text) if term[0].isdigit())
+    return replaced and premise.match + premise.hit.share(set(figured)) >= max(_RIVAL, first.match)
 
 
 def _verbatim(claim: str, hit: Hit) -> Ruling | None:
