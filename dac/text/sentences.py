@@ -30,6 +30,10 @@ _OPENERS = frozenset(
 )
 _CLOSERS = frozenset("\"'”’)]»")
 _DOTTED = re.compile(r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]")
+# "Prices rose in the U.S. Wages did not": each side has its verb, as "the U.S. Navy did" has not.
+_VERB = r"(?:is|are|was|were|ha[sd]|have|d(?:id|o|oes)|will|rose|fell|grew|[a-z]{3,}ed)\b"
+_WHOLE_CLAUSE = re.compile(rf"\w {_VERB}(?: (?!that|wh)[\w%.]+){{0,3}} (?:in|across) the [\w.]+$")
+_NEW_CLAUSE = re.compile(rf"[A-Z][a-z]+s {_VERB}")
 _FOOTNOTE = re.compile(r"(?<=[a-z)%][.!?])(?:\[\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]|[¹²³⁰⁴-⁹]+){1,9}")
 _lock = threading.Lock()
 
@@ -95,7 +99,7 @@ def _ends(before: str, after: str, length: int) -> bool:
     """Whether the stop that closes `before`, `length` characters into a sentence, ends it."""
     following = re.match(r"[\"'“‘(\[«$€£]*(\w[\w’']*)(\.?)", after)
     if not following:
-        return not re.match(r"[.,;:!?…)\]–—-]", after)
+        return not re.match(r"[.,;:!?…)\]–—§¶-]", after)
     word = following[1]
     if word.islower() and word.isalpha():
         # In text with no capitals at all, a stop after an ordinary word still ends a sentence.
@@ -113,5 +117,7 @@ def _ends(before: str, after: str, length: int) -> bool:
         return False
     initial = len(stem) == 1 and stem.isupper()
     if initial or stem.lower() in _TRAILING or _DOTTED.fullmatch(stem):
+        if _DOTTED.fullmatch(stem) and _WHOLE_CLAUSE.search(before) and _NEW_CLAUSE.match(after):
+            return True
         return word in _OPENERS and not (len(word) == 1 and following[2])
     return True

@@ -60,7 +60,7 @@ report.md:19:1: confirmed: A reviewer has confirmed an error.
     = Error confirmed by Reviewer B on 2026-12-25: it is still open
 
 7 claims in 1 draft: 1 contradicted, 5 unsupported, 1 supported. 4 of 7 signed off. \
-1 error confirmed. Skipped: heading (3), front matter (1), question (1).
+1 error confirmed. Skipped: heading (3), comment (1), question (1).
 """,
     )
 

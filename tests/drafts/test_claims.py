@@ -12,6 +12,8 @@ from support.documents import claims
     [
         "Smith et al. (2021) found 12 cases. |Jones found 9.",
         "As Fig. 3 shows, sales rose. |They fell later.",
+        "It falls under 28 U. S. C. §158(a). |Prices rose in the U.S. |Wages did not rise.",
+        "Officers in the U.S. Marines did not agree. |He served in the U.S. Navy for a year.",
         "The U.S. economy grew 2%. |It slowed in the U.S. |The cause is unknown.",
         "Dr. Ruiz paid $3.5 m. for it. |She sold it.",
         "Sales rose 5%.[1] |Costs fell 3%.",

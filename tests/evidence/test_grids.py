@@ -129,3 +129,13 @@ def test_a_stored_value_stays_with_its_cell():
 def test_a_wide_header_does_not_widen_short_rows():
     text = ",".join(f"c{n}" for n in range(10_000)) + "\nNorth,1" * 5000
     assert readings("t.csv", text)[-1] == "c0 is North; c1 is 1."
+
+
+def test_an_outer_label_holds_across_an_empty_column():
+    [table] = facts("Crop,,Size,Farms\nOats,,Small,4\n,,Large,2\nRye,,Small,7\n,,Large,1")
+    assert table["Rye>Large", "Farms"] == "1"
+
+
+def test_bands_such_as_under_five_are_a_level_of_the_header():
+    text = ",Boats by length,,Crew,\nPort,<5,>=5,Paid,Unpaid\nAlby,4,2,9,1\nDunn,7,1,8,3"
+    assert facts(text)[0]["Dunn", "Boats by length><5"] == "7"

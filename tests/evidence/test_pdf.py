@@ -1,3 +1,5 @@
+import io
+
 import pytest
 
 from dac.errors import DacError
@@ -132,3 +134,32 @@ def test_scanned_pages_are_an_error_and_the_rest_is_read():
 def test_a_picture_on_the_cover_is_only_a_warning():
     content = source("a.pdf", pdf_file("scan", LEFT, RIGHT, LEFT, RIGHT))
     assert (len(content.errors), len(content.warnings)) == (0, 1)
+
+
+def test_a_foot_that_reads_like_prose_is_known_by_recurring():
+    foot = [
+        (60, 52, "Notice: this copy of the record is"),
+        (60, 40, "for the use of members only."),
+    ]
+    pages = [
+        [(60, 770, f"{n} of 3 MOSS ET AL."), *column(60, [f"Boat {name} is old.", *LEFT]), *foot]
+        for n, name in enumerate("ABC", 1)
+    ]
+    found = " ".join(readings("a.pdf", pdf_file(*pages)))
+    assert "Boat C" in found and found.count("members only") <= 1 and found.count("MOSS") <= 1
+
+
+@pytest.mark.parametrize("scanned", [False, True])
+def test_unseen_text_counts_as_ocr_only_over_a_picture(scanned):
+    from PIL import Image
+    from reportlab.lib.utils import ImageReader
+    from reportlab.pdfgen.canvas import Canvas
+
+    canvas = Canvas(buffer := io.BytesIO(), pagesize=(600, 800))
+    if scanned:
+        canvas.drawImage(ImageReader(Image.new("L", (6, 8), 200)), 0, 0, 600, 800)
+    for x, y, text in column(60, LEFT + RIGHT):
+        canvas.drawString(x, y, text, mode=3)
+    canvas.save()
+    units = source("a.pdf", buffer.getvalue()).units
+    assert {unit.origin for unit in units} == {"ocr" if scanned else "layout"}

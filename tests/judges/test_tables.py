@@ -201,9 +201,14 @@ def test_a_rank_keeps_to_its_condition(claim, agrees):
 @pytest.mark.parametrize("verb", ["shipped", "delivered", "churned out", "got through"])
 @pytest.mark.parametrize("units", [150, 510])
 def test_a_cell_is_checked_whatever_the_verb(verb, units):
-    found = evidence(f"North {verb} {units} units.", {"t.csv": "Region,Units\nNorth,150\nSouth,90\n"})
+    found = evidence(
+        f"North {verb} {units} units.", {"t.csv": "Region,Units\nNorth,150\nSouth,90\n"}
+    )
     [check] = found.checks
-    assert (check.agrees, check.fix and check.fix.text) == (units == 150, "150" * (units != 150) or None)
+    assert (check.agrees, check.fix and check.fix.text) == (
+        units == 150,
+        "150" * (units != 150) or None,
+    )
 
 
 def test_of_two_tables_alike_the_caption_decides():

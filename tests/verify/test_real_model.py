@@ -223,3 +223,11 @@ def test_an_unsupported_claim_shows_the_nearest_passage_and_its_signals(tmp_path
     assert "Denmark" in draft[finding["focus"]["start"] : finding["focus"]["end"]]
     assert finding["signals"]["name_unknown"] == 1
     assert "14 turbines" in run("check", "d.md", cwd=tmp_path).stdout.partition("nearest")[2]
+
+
+@pytest.mark.parametrize("broken", ["irst", "rst", "\ufffdrst"])
+def test_a_letter_that_a_text_layer_lacks_is_never_a_fix(check, broken):
+    said = "We opened the {} wind farm on the island"
+    draft = f'"{said.format("first")}," Okafor told the meeting.'
+    [finding] = judged(check, draft, report=f'"{said.format(broken)}," Okafor told the meeting.')
+    assert finding.fix is None and finding.verdict != "contradicted"

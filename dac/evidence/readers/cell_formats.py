@@ -8,6 +8,7 @@ from operator import eq, ge, gt, le, lt, ne
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|e[+-]0+|[#0?.][#0?,.]*|.', re.I | re.S)
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)(-?\d+(?:\.\d+)?)\]")
 _TESTS = {"<=": le, ">=": ge, "<>": ne, "<": lt, ">": gt, "=": eq}
+_SPACED_GROUP = re.compile(r"(?<=#)\\?[ \u00a0](?=##[#0])")  # As in # ##0, for thousands.
 _DIGITS = re.compile(r"\.?[#0?]")
 _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
 _MONTHS = """January February March April May June July August September October November
@@ -76,7 +77,7 @@ def _bare(tokens: list[str]) -> str:
 
 
 def _number(value: Decimal, code: str, *, rounded: bool = True) -> str:
-    tokens, minus = _section(value, code)
+    tokens, minus = _section(value, _SPACED_GROUP.sub(",", code))
     places = [n for n, token in enumerate(tokens) if _is_place(token)]
     if len(places) > 1 or "@" in tokens:  # A fraction, a telephone number or text.
         return f"{value:f}"

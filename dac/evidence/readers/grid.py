@@ -69,7 +69,8 @@ def at(cells: list[str], column: int) -> str:
 
 
 def has_figure(cells: list[str]) -> bool:
-    return "figure" in map(kind, cells)
+    """A bound such as "<5" is as likely the name of a band."""
+    return any(kind(cell) == "figure" and cell[0] not in "<>≤≥" for cell in cells)
 
 
 def column_kinds(lines: list[Line]) -> dict[int, Kind]:

@@ -147,7 +147,7 @@ def _is_lower_level(above: list[Line], cells: list[str], values: list[int]) -> b
         return True
     if filled(cells) < 2 and not (values and len(cells) > values[0] and len(values) == 1):
         return False
-    if any(kind(cell) == "figure" for cell in cells):
+    if has_figure(cells):
         return False
     named = {n for _, _, names in above for n, name in enumerate(names) if name}
     fills = any(cell and n not in named for n, cell in enumerate(cells))

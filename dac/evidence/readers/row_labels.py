@@ -93,13 +93,14 @@ def label_count(rows: list[Row], kinds: dict[int, Kind]) -> int:
 
 def _fill_down(rows: list[Row], start: int, end: int) -> None:
     """As in a pivot table, where North stands once beside Q1, Q2, Q3 and Q4."""
-    for column in reversed(range(start, end - 1)):
-        inner = [text for row in rows[:_SAMPLE] if (text := at(row.cells, column + 1))]
+    used = [n for n in range(start, end) if any(at(row.cells, n) for row in rows[:_SAMPLE])]
+    for column, beside in reversed(list(pairwise(used))):
+        inner = [text for row in rows[:_SAMPLE] if (text := at(row.cells, beside))]
         outer = [text for row in rows[:_SAMPLE] if (text := row.cells[column])]
         once = all(a != b for a, b in pairwise(outer))
         if not (rows[0].cells[column] and once and len(set(inner)) < len(inner)):
             continue
         for above, row in pairwise(rows):
-            follows = row.cells[column + 1] and not any(row.cells[start : column + 1])
+            follows = row.cells[beside] and not any(row.cells[start : column + 1])
             if follows and above.headings == row.headings:
                 row.cells[column] = above.cells[column]

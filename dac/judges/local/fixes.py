@@ -31,8 +31,8 @@ def proposals(measured: Measurement) -> list[list[Proposal]]:
         own = (odds for span, odds in measured.faults if span.overlaps(proposal.fix.span))
         return max(own, default=worst) - worst
 
-    # A letter that a PDF's text layer lacks must not reach the draft.
-    found = [p for p in _all(measured) if "\ufffd" not in p.fix.text]
+    text = measured.premise.statement.text
+    found = [p for p in _all(measured) if not _loses_letters(p.fix.span.of(text), p.fix.text)]
     found = [p for p in found if p.plain or suspicion(p) > -_SUSPECT]
     # That a source refutes the figure matters more than that another year would fit it.
     found.sort(key=lambda p: (not p.plain, p.changes_year, suspicion(p) < -_NEARLY))
@@ -41,6 +41,16 @@ def proposals(measured: Measurement) -> list[list[Proposal]]:
         if not any(proposal.fix.span.overlaps(other.fix.span) for other in together):
             together.append(proposal)
     return [together] * (len(together) > 1) + [[proposal] for proposal in found]
+
+
+def _loses_letters(old: str, new: str) -> bool:
+    """A PDF's text layer may lack a letter, or a part of a ligature, as in "irst" for "first"."""
+    whole = re.compile(re.sub(r"f[fil]{0,2}", lambda m: _part_of(m[0]), re.escape(old)))
+    return "\ufffd" in new or (new != old and bool(whole.fullmatch(new)))
+
+
+def _part_of(ligature: str) -> str:
+    return "".join(f"[{letter} ]?" for letter in ligature) if len(ligature) > 1 else ligature
 
 
 def _all(measured: Measurement) -> Iterator[Proposal]:

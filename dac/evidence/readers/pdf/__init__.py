@@ -113,4 +113,5 @@ def _is_hidden(page: Any) -> bool:
     """Whether its text lies unseen over a scan, where another program's OCR has put it."""
     texts = islice(page.get_objects([raw.FPDF_PAGEOBJ_TEXT], max_depth=2), 9)
     modes = [raw.FPDFTextObj_GetTextRenderMode(text.raw) for text in texts]
-    return modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) * 2 > len(modes)
+    # Some publishers put unseen spaces on a typeset page too.
+    return modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) * 2 > len(modes) and _pictured(page) > 0.5

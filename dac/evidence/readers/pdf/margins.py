@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from typing import Any
 
 from dac.evidence.readers.pdf.lines import Line, levels, runs
 from dac.evidence.readers.pdf.page import Run, Word
@@ -99,21 +100,27 @@ def contents(lines: list[Line], pages: int) -> set[Word]:
 
 def running_heads(pages: list[list[Line]]) -> dict[Line, None]:
     """Lines apart at the top or foot that recur from page to page, or hold the page's number."""
-    alike: dict[tuple[object, ...], list[Line]] = defaultdict(list)
+    alike: dict[tuple[Any, ...], list[Line]] = defaultdict(list)  # First, how many pages it takes.
     edges = [line for page in pages for line in dict.fromkeys(_edges(page))]
     for line in edges:
         text, height = line.text[:200], round(line.y / 4)
-        if text[0].islower() and text.count(" ") > 3:
-            continue
-        alike[height, text].append(line)
-        if CLOSED.search(text) or len(line.cells) > 3:
+        # What reads like prose must recur more often, since prose may repeat by chance.
+        wrapped, closed = text[0].islower() and text.count(" ") > 3, bool(CLOSED.search(text))
+        alike[2 + wrapped, height, text].append(line)
+        if wrapped or len(line.cells) > 3:
             continue
         for number in re.finditer(r"(?<![\d.,])\d{1,4}(?![\d.,%])", text):
             shift = int(number[0]) - line.page.number
-            alike[height, shift, text[: number.start()] + text[number.end() :]].append(line)
-            if number[0] in (line.cells[0].text, line.cells[-1].text) and abs(shift) < 1500:
-                alike[(shift,)].append(line)  # A chapter's first page has it elsewhere.
-    heads = {line for lines in alike.values() if lines[0].page != lines[-1].page for line in lines}
+            rest = text[: number.start()] + text[number.end() :]
+            if not closed or (abs(shift) < 2 and not number.start()):
+                alike[2 + closed, height, shift, rest].append(line)
+            at_edge = number[0] in (line.cells[0].text, line.cells[-1].text)
+            if at_edge and abs(shift) < 1500 and not closed:
+                alike[2, shift].append(line)  # A chapter's first page has it elsewhere.
+    recurring = (
+        lines for key, lines in alike.items() if len({n.page.number for n in lines}) >= key[0]
+    )
+    heads = {line for lines in recurring for line in lines}
     heads.update(line for line in edges if line.text.strip("-–— ") == str(line.page.number))
     return {line: None for page in pages for line in page if line in heads}
 

@@ -119,6 +119,7 @@ def ended(line: str, following: str, known: set[str]) -> str:
         return line
     first, second = head[0].lower(), tail[0].lower()
     compound = first in _KEEPS_HYPHEN or f"{first}-{second}" in known
+    compound |= all(len(half) > 5 and half in known for half in (first, second))
     compound = (
         compound or line[: -len(first) - 1].endswith("-") or following[tail.end() :][:1] == "-"
     )

@@ -139,7 +139,9 @@ class Bounds:
             # Where every row is ruled, a rule sets off only a line that is unlike the next.
             ruled = n + 1 in rules and (len(rules) < len(rows) - 1 or self._is_unlike_next(n))
             over = n == first and not named and (ruled or bold or bare)
-            counted = all(re.fullmatch(r"\(\d+\)|\[\d+\]|", cell) for cell in cells[1:])
+            counted = all(
+                re.fullmatch(r"\(\d+\)(?: ?[-–+/] ?\(\d+\))*|\[\d+\]|", cell) for cell in cells[1:]
+            )
             if not (over or counted or (closed and (bare or worded))):
                 break
             first = n + 1
