@@ -5,7 +5,7 @@ An object for each row and cell takes seventy times the room of the file.
 
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -79,7 +79,7 @@ class LongTable(Sequence[Row]):
 
     def _matching(self, claim: str) -> list[int]:
         """The rows that hold the claim's rarer words. A scan needs none of an index's memory."""
-        text, merit = self._content.text, Counter[Span]()
+        text, merit = self._content.text, defaultdict[Span, float](float)
         typed = re.findall(r"\w+(?:[-.]\w+)*", re.sub(r"(?<=\d),(?=\d{3})", "", claim))
         words = [word for word in dict.fromkeys(typed) if len(word) > 2 and terms(word)]
         for word in words:

@@ -25,8 +25,8 @@ def render(reports: Sequence[Report], signoff: bool = False) -> str:
             level = "notice" if remark.level == "note" else remark.level
             lines.append(_command(level, where, remark.rule, remark.lines()))
     # It may name files, and a runner takes "##[" for a command wherever it stands in a line.
-    last = one_line(summary(reports, signoff)).replace("##[", "## [")
-    return "\n".join([*lines, last, ""])
+    closing = one_line(summary(reports, signoff)).replace("##[", "## [")
+    return "\n".join([*lines, closing, ""])
 
 
 def _command(level: str, where: dict[str, object], title: str, lines: Iterable[str]) -> str:
