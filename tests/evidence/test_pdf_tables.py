@@ -129,3 +129,20 @@ def test_a_ruled_table_that_goes_on_with_no_header_loses_no_row():
     more = [("Esk", "31", "33"), ("Fell", "64", "60"), ("Garth", "5", "8"), ("Holm", "77", "71")]
     [table] = tables(page([YEARS, *PORTS], 150), page(more, 760))
     assert cells(table) == expected(PORTS + more)
+
+
+def test_labels_in_several_columns_that_wrap_inside_their_rules():
+    rows = [
+        ("Fleet", "Kind", "Port", "2022", "2023"),
+        ("Inshore", "Creel", "Alby", "120", "135"),
+        ("", "", "Dunn", "48", "52"),
+        ("", "", "North", "", ""),
+        ("", "", "Haven", "7", "19"),
+        ("", "", "Kirkhope", "31", "33"),
+        ("", "", "Moss", "64", "61"),
+    ]
+    xs = (60, 130, 200, 300, 380)
+    rules = [(55, y, 440, y) for y in (711, 697, 613)]
+    rules += [(195, y, 440, y) for y in (683, 669, 641, 627)]
+    [table] = tables([*grid(rows, xs=xs), *rules])
+    assert [row.cells[2:4] for row in table.rows][1:3] == [["Dunn", "48"], ["North Haven", "7"]]

@@ -102,9 +102,11 @@ def _is_table(grid: Grid, prose: set[Word]) -> bool:
     if width < 2 or len(rows) < (1 if grid.named and width > 2 else 2 if grid.named else 3):
         return False
     filled = sum(bool(cell) for row in rows for cell in row.cells[1:])
+    # Labels may stand in several columns, each filled only where it changes.
+    firsts = (next(filter(None, row.cells[:-1]), "") for row in rows)
     labelled = sum(
-        bool(row.cells[0] or (width > 2 and not cells.is_value(row.cells[1]) and row.cells[1]))
-        for row in rows
+        bool(row.cells[0] or (first and not cells.is_value(first)))
+        for row, first in zip(rows, firsts, strict=True)
     )
     words = [word for row in rows for line in row.lines for piece in line for word in piece.words]
     unsure = sum(len(row.unsure) for row in rows)

@@ -8,7 +8,7 @@ from statistics import median
 
 from dac.evidence.readers.pdf.paragraphs import ended
 from dac.evidence.readers.pdf.tables.cells import is_value
-from dac.evidence.readers.pdf.tables.columns import Column, Level, place
+from dac.evidence.readers.pdf.tables.columns import Column, Level, nearest, place
 from dac.evidence.readers.pdf.tables.ruling import Ruling
 
 _OPEN = re.compile(r"(?:[,&/\-–]|\b(?:and|or|of|the|for|in|to|with|from|by|on|at|a|per))$")
@@ -44,12 +44,7 @@ class Entry:
 def rows(lines: list[Level], columns: list[Column], ruling: Ruling, known: set[str]) -> list[Entry]:
     entries = [Entry([line], *place(line, columns)) for line in lines]
     drops = [a[0].y - b[0].y for a, b in pairwise(lines)]
-    last = columns[-1]
-    rules = [
-        bool(ruling.across(a[0].y, b[0].y, last.left, last.right))
-        and bool(ruling.across(a[0].y, b[0].y, columns[0].left, columns[0].right))
-        for a, b in pairwise(lines)
-    ]
+    rules = [_is_ruled(a, b, columns, ruling) for a, b in pairwise(lines)]
     # If rules part nearly all the rows, what no rule parts is one row.
     boxed = sum(rules) >= max(2, 0.75 * (sum(e.figured and bool(e.cells[0]) for e in entries) - 1))
     pitch = median(drops) if drops else 0
@@ -68,6 +63,12 @@ def rows(lines: list[Level], columns: list[Column], ruling: Ruling, known: set[s
             found.append(entry)
     _share_labels(found, columns, ruling)
     return _under_headings(found)
+
+
+def _is_ruled(upper: Level, lower: Level, columns: list[Column], ruling: Ruling) -> bool:
+    """A rule stops short of an outer label that holds for several rows."""
+    label = columns[0 if is_value(lower[0].text) else nearest(lower[0], columns[:-1])]
+    return all(ruling.across(upper[0].y, lower[0].y, c.left, c.right) for c in (label, columns[-1]))
 
 
 def _share_labels(entries: list[Entry], columns: list[Column], ruling: Ruling) -> None:
