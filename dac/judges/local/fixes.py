@@ -72,10 +72,9 @@ def _all(measured: Measurement) -> Iterator[Proposal]:
         if check.fix:
             says = f"says {check.fix.text}, not {check.fix.span.of(text)}: {check.fact.sentence}"
             yield Proposal(check.fix, says.rstrip("."), check.fact.passages)
-    agreed = [check.span for check in premise.tables.checks if check.agrees]
-    yield from (
-        proposed(s) for s in premise.alignment.swaps if not any(map(s.fix.span.overlaps, agreed))
-    )
+    for swap in premise.alignment.swaps:
+        if not any(map(swap.fix.span.overlaps, premise.in_cells)):
+            yield proposed(swap)
     if (spoken := measured.attribution) and not spoken.agrees and spoken.name in measured.names:
         name = spoken.speaker.title() if spoken.speaker.isupper() else spoken.speaker
         says = f"has {name} say this, not {spoken.name.text}"

@@ -81,7 +81,10 @@ class LocalJudge:
             statement = replace(premise.statement, text=text)
             tables = premise.tables
             if tables.facts:
+                rows = {passage for fact in tables.facts for passage in fact.passages}
                 tables = await asyncio.to_thread(tables_on, statement, search)
+                if not premise.on_cells:  # Cells that the prose outranked stay out.
+                    tables = tables.only([f for f in tables.facts if rows.intersection(f.passages)])
             trial = await measure(
                 replace(premise, statement=statement, tables=tables), self._scorer
             )

@@ -79,15 +79,14 @@ class Measurement:
         return len(own & found) / max(len(own), 1)
 
     def _outside_tables(self, found: list[figures.Figure]) -> list[figures.Figure]:
-        checked = [check.span for check in self.premise.tables.checks if check.agrees]
-        return [figure for figure in found if not any(map(figure.span.overlaps, checked))]
+        return [f for f in found if not any(map(f.span.overlaps, self.premise.in_cells))]
 
     def _of_figures(self) -> dict[str, float]:
         alignment = self.premise.alignment
         missing = self._outside_tables(alignment.missing)
         swaps = [s for s in alignment.swaps if any(s.fix.span.overlaps(f.span) for f in missing)]
         return {
-            "figure_agrees": bool(alignment.agreeing) and not missing,
+            "figure_agrees": bool(alignment.agreeing or self.premise.in_cells) and not missing,
             "figure_missing": bool(missing),
             "figure_unfounded": bool(self.unfounded),
             "figure_rival": min(max((swap.likeness for swap in swaps), default=0) / 6, 1),

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -13,9 +13,12 @@ from dac.evidence.source import Source
 from dac.findings import Fix, Span
 from dac.judges.exact import names
 from dac.judges.exact.alignment import Alignment, align
+from dac.judges.exact.compare import compare
 from dac.judges.judge import Search, Statement
-from dac.judges.tables.lookup import TableEvidence, look_up
+from dac.judges.tables.lookup import Fact, TableEvidence, look_up
 from dac.models.scorer import Scorer
+from dac.text import figures
+from dac.text.words import terms
 
 _WORDS = 220  # At most, with the facts from tables.
 _RERANKED = 12
@@ -23,6 +26,8 @@ _RELEVANCE = 0.05  # What one of the reranker's log-odds is worth, beside a run'
 _GAP = 0.35  # A run this far behind the best one is seldom the deciding one.
 _HEADING_WORDS = 12
 _IRRELEVANT = -11.0  # About the least that the reranker gives.
+_OUTRANKED = 4.0  # By this much relevance, cells make prose needless, and prose cells.
+_BRINGS = 0.15  # The share of the claim that outranked prose must add to the cells.
 
 
 @dataclass(frozen=True)
@@ -43,11 +48,25 @@ class Premise:
     statement: Statement
     hit: Hit  # With the chosen runs only.
     tables: TableEvidence
-    relevance: float  # The reranker's, for the best run.
+    relevance: float  # The reranker's, for the best run or fact.
+    on_cells: bool = False  # The best is a fact.
 
     @property
     def match(self) -> float:
-        return max((run.match for run in self.hit.runs), default=0)
+        fits = [fact.fit for fact in self.tables.facts if self.on_cells]
+        return max([*fits, *(run.match for run in self.hit.runs)], default=0)
+
+    @cached_property
+    def in_cells(self) -> list[Span]:
+        """The claim's figures that the facts bear out, the dates that name their rows too."""
+        given = [figure for fact in self.tables.facts for figure in figures.find(fact.sentence)]
+        checks = self.tables.checks
+        return [check.span for check in checks if check.agrees] + [
+            figure.span
+            for figure in figures.find(self.statement.text)
+            if any(compare(figure, other).agrees for other in given)
+            and not any(check.span.overlaps(figure.span) for check in checks)
+        ]
 
     @cached_property
     def alignment(self) -> Alignment:
@@ -86,8 +105,8 @@ class Premise:
     @cached_property
     def _edits(self) -> list[Fix]:
         text, source = self.statement.text, self.hit.source
-        checked = [check.span for check in self.tables.checks if check.agrees]
-        edits = [e for e in self.alignment.restatements if not any(map(e.span.overlaps, checked))]
+        restatements = self.alignment.restatements
+        edits = [edit for edit in restatements if not any(map(edit.span.overlaps, self.in_cells))]
         pronoun = re.search(r"\b(?:[Hh]e|[Ss]he)\b", text)
         person = names.subject(self.statement.context, source)
         if pronoun and person and person.certain and not names.find(text[: pronoun.end()], source):
@@ -106,15 +125,20 @@ async def premises(
     hits = list(map(_without_figure_rows, search.hits)) if tables.facts else search.hits
     runs = sorted(((hit, run) for hit in hits for run in hit.runs), key=lambda p: -p[1].match)
     runs = runs[:_RERANKED]
-    scores = await scorer.rank(statement.text, [hit.source.reading(r.units) for hit, r in runs])
-    found = [_Candidate(*pair, score) for pair, score in zip(runs, scores, strict=True)]
+    texts = [hit.source.reading(run.units) for hit, run in runs]
+    scores = await scorer.rank(statement.text, [*texts, *(fact.sentence for fact in tables.facts)])
+    found = [_Candidate(*pair, score) for pair, score in zip(runs, scores, strict=False)]
     by_source: dict[Source, list[_Candidate]] = defaultdict(list)
     for candidate in sorted(found, key=lambda candidate: -candidate.score):
         by_source[candidate.hit.source].append(candidate)
+    facts = dict(zip(tables.facts, scores[len(runs) :], strict=True))
+    if not by_source:
+        nothing = Hit(search.sources[0], (), {})
+        return [Premise(statement, nothing, tables, max([_IRRELEVANT, *facts.values()]), True)]
     return [
-        _choose(statement, own, TableEvidence() if n else tables)
+        _choose(statement, own, TableEvidence() if n else tables, {} if n else facts)
         for n, own in enumerate(by_source.values())
-    ] or [Premise(statement, Hit(search.sources[0], (), {}), tables, _IRRELEVANT)]
+    ]
 
 
 def _without_figure_rows(hit: Hit) -> Hit:
@@ -127,21 +151,49 @@ def _without_figure_rows(hit: Hit) -> Hit:
     return replace(hit, runs=tuple(run for run in hit.runs if not is_figures(run.units[0])))
 
 
-def _choose(statement: Statement, found: Sequence[_Candidate], tables: TableEvidence) -> Premise:
-    """From one source, so that no two are glued into one story."""
+def _choose(
+    statement: Statement,
+    found: Sequence[_Candidate],
+    tables: TableEvidence,
+    facts: Mapping[Fact, float],
+) -> Premise:
+    """From one source, so that no two are glued into one story. `facts` gives their relevance."""
     best, hit = found[0], found[0].hit
+    tables = _not_outranked(statement, tables, facts, best)
+    of_cells = max((facts[fact] for fact in tables.facts), default=_IRRELEVANT - 1)
+    told = set(terms(" ".join(fact.sentence for fact in tables.facts)))
     room = _WORDS - sum(len(fact.sentence.split()) for fact in tables.facts)
     bar = max([best.score, *(fact.fit for fact in tables.facts)]) - _GAP
     short = len(hit.source.content.text) < 3 * _WORDS  # Characters.
     runs, units = list[Run](), set[int]()
     for candidate in found:
         joined = units.union(candidate.run.units)
-        brings = hit.share(held(hit.source, joined) - held(hit.source, units))
-        wanted = short or candidate.score + brings >= bar
+        brought = held(hit.source, joined) - held(hit.source, units)
+        if candidate.relevance < of_cells - _OUTRANKED and hit.share(brought - told) < _BRINGS:
+            continue
+        wanted = short or candidate.score + hit.share(brought) >= bar
         if not runs or (wanted and length(hit.source, joined) <= room):
             runs.append(candidate.run)
             units = joined
-    return Premise(statement, replace(hit, runs=tuple(runs)), tables, best.relevance)
+    on_cells = bool(tables.facts) and (of_cells >= best.relevance or not runs)
+    relevance = of_cells if on_cells else best.relevance
+    return Premise(statement, replace(hit, runs=tuple(runs)), tables, relevance, on_cells)
+
+
+def _not_outranked(
+    statement: Statement, tables: TableEvidence, facts: Mapping[Fact, float], prose: _Candidate
+) -> TableEvidence:
+    """Some cell shares words with nearly any claim, and would only mislead the model."""
+    if all(relevance >= prose.relevance - _OUTRANKED for relevance in facts.values()):
+        return tables
+    lacking = align(statement.text, replace(prose.hit, runs=(prose.run,))).missing
+    needed = tuple(
+        check.fact.sentence
+        for check in tables.checks
+        if check.agrees and any(figure.span.overlaps(check.span) for figure in lacking)
+    )
+    least = prose.relevance - _OUTRANKED
+    return tables.only([f for f in facts if facts[f] >= least or f.sentence.endswith(needed)])
 
 
 def _standing_alone(source: Source, sentences: dict[int, str]) -> Iterable[str]:

@@ -99,8 +99,7 @@ def _kind(measured: Measurement) -> str:
 
 def _rests_on_cells(measured: Measurement) -> bool:
     premise = measured.premise
-    fit = max((fact.fit for fact in premise.tables.facts), default=0)
-    return fit > premise.match or (bool(premise.tables.checks) and bool(premise.alignment.missing))
+    return premise.on_cells or (bool(premise.tables.checks) and bool(premise.alignment.missing))
 
 
 def _passages(measured: Measurement, focus: Span | None) -> tuple[Passage, ...]:

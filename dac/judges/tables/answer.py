@@ -52,8 +52,10 @@ def checked(answer: Answer, figure: Number, value: Number) -> Answer:
         said = figure.whole.of(text)
         if figure.hedge == "at least" and figure.whole == figure.span:  # As in "passed 100".
             said = f"at least {said}"
-        plain = figure.digits.of(text) in answer.sentence and not figure.worded
+        digits = rf"(?<![\d.,]){re.escape(figure.digits.of(text))}(?![.,]?\d)"
+        plain = re.search(digits, answer.sentence) and not figure.worded
         alike = plain and said == figure.text and figure.scale == value.scale
+        said = said.lower() if said.partition(" ")[0].isalpha() and not figure.whole.start else said
         sentence = answer.sentence if alike else f"{answer.sentence}, that is {said}"
         return replace(answer, agrees=True, sentence=sentence)
     if figure.value > 0 > given.value:

@@ -50,6 +50,12 @@ class TableEvidence:
     ruling: Ruling | None = None  # Only if code accounts for the whole claim.
     note: str = ""  # Such as that the row was found, and the column was not.
 
+    def only(self, facts: Sequence[Fact]) -> "TableEvidence":
+        """With the checks on the rows of these facts."""
+        rows = {passage for fact in facts for passage in fact.passages}
+        checks = tuple(check for check in self.checks if rows.intersection(check.fact.passages))
+        return TableEvidence(tuple(facts), checks, note=self.note * bool(facts))
+
 
 def look_up(
     statement: Statement, sources: Sequence[Source], column_names: Mapping[str, str] | None = None
