@@ -9,7 +9,7 @@ from dac.judges.judge import NOTHING_FOUND, Ruling, Search, Statement
 from dac.judges.local import fixes, policy
 from dac.judges.local.fixes import Proposal
 from dac.judges.local.measure import Measurement, measure
-from dac.judges.local.premise import Premise, premises, tables_on
+from dac.judges.local.premise import Premise, deciding_units, premises, tables_on
 from dac.judges.local.signals import Signals
 from dac.judges.local.wording import word
 from dac.models.manifest import Manifest
@@ -63,7 +63,8 @@ class LocalJudge:
         outcome = policy.decide(signals, self._manifest)
         if not (premise.hit.runs or premise.tables.facts):  # There is nothing to quote.
             return Ruling(Verdict.UNSUPPORTED, NOTHING_FOUND, framing=outcome.framing)
-        return word(measured, signals, outcome, mends)
+        deciding = await deciding_units(measured.premise, self._scorer)
+        return word(replace(measured, deciding=deciding), signals, outcome, mends)
 
     async def try_fixes(
         self, measured: Measurement, search: Search

@@ -22,6 +22,7 @@ _HEADS = ("support", "conflict", "framing")
 class Measurement:
     premise: Premise
     scores: Scores
+    deciding: tuple[int, ...] = ()  # The premise's units, best first, once there is need to quote.
 
     @cached_property
     def faults(self) -> list[tuple[Span, float]]:

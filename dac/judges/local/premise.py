@@ -141,6 +141,23 @@ async def premises(
     ]
 
 
+async def deciding_units(premise: Premise, scorer: Scorer) -> tuple[int, ...]:
+    """Best first. Words that a better sentence has already shown count half."""
+    hit, source = premise.hit, premise.hit.source
+    units = list(dict.fromkeys(n for run in hit.runs for n in run.units))
+    scores = await scorer.rank(premise.statement.text, [source.reading([n]) for n in units])
+    relevance, ordered = dict(zip(units, scores, strict=True)), list[int]()
+
+    def merit(n: int) -> float:
+        own = held(source, [n])
+        share = (hit.share(own) + hit.share(own - held(source, ordered))) / 2
+        return share + _RELEVANCE * relevance[n]
+
+    while left := [n for n in units if n not in ordered]:
+        ordered.append(max(left, key=merit))
+    return tuple(ordered)
+
+
 def _without_figure_rows(hit: Hit) -> Hit:
     """The model reads a row of figures badly, and the facts say what matters of it."""
 

@@ -110,14 +110,10 @@ def _passages(measured: Measurement, focus: Span | None) -> tuple[Passage, ...]:
     cells = [passage for fact in (*at_focus, *tables.facts[:1]) for passage in fact.passages[:2]]
     # The words at fault are the ones that the right passage lacks.
     wrong = set(terms(focus.of(premise.statement.text))) if focus else set()
-    prose: list[Passage] = []
-    shown: set[int] = set()
-    for run in hit.runs:
-        units = [n for n in run.units if n not in shown]
-        alone = hit.share(held(hit.source, run.units[:1]) | wrong) >= _ENOUGH
-        prose += hit.source.passages(units[:1] if alone else units)
-        shown.update(units)
-        if alone:
-            break
-    ordered = [*cells, *prose[:1]] if _rests_on_cells(measured) or not prose else prose
+    units = measured.deciding
+    if hit.share(held(hit.source, units[:1]) | wrong) >= _ENOUGH:
+        units = units[:1]
+    beside = [n for n in units[_QUOTED:] if abs(n - units[0]) == 1]
+    prose = hit.source.passages([*units[:_QUOTED], *beside])
+    ordered = (*cells, *prose[:1]) if _rests_on_cells(measured) or not prose else prose
     return tuple(dict.fromkeys(ordered))[:_QUOTED]
