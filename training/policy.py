@@ -17,7 +17,7 @@ OF_HEADS = ("support", "conflict", "fault", "framing")
 ALL = [field.name for field in fields(Signals) if field.name not in LIMITS]
 PLAIN = [name for name in ALL if name not in (*OF_HEADS, "relevance")]
 # The most that may go wrong. Each is a little under its target, to allow for new documents.
-FALSE_PASSES, FALSE_SKIPS, FALSE_FLAGS, FALSE_REDS = 0.032, 0.005, 0.07, 0.006
+FALSE_PASSES, FALSE_SKIPS, FALSE_FLAGS, FALSE_REDS = 0.034, 0.005, 0.07, 0.004
 
 
 def _regression(features, labels, names: Sequence[str]):
