@@ -1,8 +1,7 @@
 """Fit the heads and policies, and write them into the package: python -m training.fit WORK"""
 
-import argparse
 import asyncio
-import zlib
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -24,18 +23,14 @@ def measured(row: Row, fitted: Heads | None) -> Measurement:
 
 
 def fit_policy(
-    every: list[Row],
-    by_fold: Sequence[Heads | None],
-    names: list[str],
-    scorer: KeptStates,
-    share: float,
+    every: list[Row], by_fold: Sequence[Heads | None], names: list[str], scorer: KeptStates
 ) -> Manifest:
-    """Fixes are tried for a `share` of the rows, since each costs a call."""
+    """Fixes cost a call each, so they are tried for our rows only, which set the thresholds."""
     first = [measured(row, by_fold[row.fold]) for row in every]
     judge = LocalJudge(scorer, policy.fit(every, [m.signals for m in first], names), None)
 
     async def with_fixes(row: Row, measurement: Measurement) -> Signals:
-        if row.origin != "ours" or zlib.crc32(row.example.text.encode()) >= share * 2**32:
+        if row.origin != "ours":
             return measurement.signals
         scorer.heads = by_fold[row.fold]
         return (await judge.try_fixes(measurement, row.search))[0]
@@ -55,24 +50,20 @@ def save(manifest: Manifest, name: str) -> None:
     (FOLDER / f"{name}.json").write_text(manifest.model_dump_json(indent=1) + "\n", "utf-8")
 
 
-def main(work: Path, share: float) -> None:
+def main(work: Path) -> None:
     scorer = KeptStates(work)
     every = rows.load(work, scorer)
     by_fold = [heads.fit([row for row in every if row.fold != n]) for n in range(FOLDS)]
     print("With heads")
-    manifest = fit_policy(every, by_fold, policy.ALL, scorer, share)
+    manifest = fit_policy(every, by_fold, policy.ALL, scorer)
     # The mean of the folds' heads gives scores on the scale that the policy was fitted to.
     mean = {name: sum(fitted[name] for fitted in by_fold) / FOLDS for name in by_fold[0]}
     manifest.heads = "large.safetensors"
     save_file(mean, FOLDER / manifest.heads)
     save(manifest, "large")
     print("On the model's own scores")
-    save(fit_policy(every, [None] * FOLDS, policy.PLAIN, scorer, share), "plain")
+    save(fit_policy(every, [None] * FOLDS, policy.PLAIN, scorer), "plain")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("--fixes", type=float, default=0.3, help="The share to try fixes for.")
-    options = parser.parse_args()
-    main(options.work, options.fixes)
+    main(Path(sys.argv[1]))

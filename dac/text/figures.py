@@ -48,6 +48,8 @@ _NOT_A_PERIOD = "".join(
 )
 _ENDS_A_SHARE = r"(?=[,.;)]|$|\ (?:more|less|\w+er|\w+ed|were|was|had|have|are|said|in|to|since)\b)"
 _MIXED = r"(?:\d{1,3}\ ?)?[¼½¾⅛⅜⅝⅞] | (?:\d{1,3}[- ])?[1357][/⁄][248](?=\ (?:per\ ?cent|to\ \d)|%)"
+# Only before a unit, as "items 1,2 and 3" is a list.
+_DECIMAL_COMMA = rf"(?<!\d,)\d{{1,9}},\d\d?(?=\ ?(?:%|per\ ?cent|[mb]illion|(?:{_any(UNITS)})\b))"
 _FIGURE = re.compile(
     rf"""(?<![\w.])(?:(?P<hedge>(?i:{_any(_HEDGES)}))(?:\ |(?<=\W)))?
     (?P<core>
@@ -68,7 +70,7 @@ _FIGURE = re.compile(
     | (?P<open>\((?=[$€£]?\d[\d,.]*%?\)$)(?<!.\())?(?P<minus>(?<![\d%]\ )[-−](?=[$€£]?\d))?
       (?:(?P<currency>{_any([c for c in CURRENCIES if not c.islower()])})\ ?)?
       (?:(?P<mixed>{_MIXED}) | (?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,8}}(?:\.\d{{1,12}})?(?!\d)
-          | \d{{1,24}}(?:\.\d{{1,12}})?(?!\d) | (?<![\w.])\.\d{{1,12}})
+          | {_DECIMAL_COMMA} | \d{{1,24}}(?:\.\d{{1,12}})?(?!\d) | (?<![\w.])\.\d{{1,12}})
         | (?P<words>(?i:(?:{_SMALL})\ dozen | (?:{_SMALL})\ hundred\ (?:and\ )?{_BELOW_100}
             | {_BELOW_100} | a(?=\ (?:hundred|thousand|million|billion)\b) | a\ dozen
             | half\ a(?:\ dozen|(?=\ (?:[mb]illion|trillion)))))(?:\b|(?=fold)))
@@ -259,7 +261,7 @@ def _read(match: re.Match[str]) -> tuple[Kind, Decimal, Decimal, str]:
 
 def _spelled(words: str) -> Decimal:
     if not words[0].isalpha():
-        return Decimal(words.replace(",", ""))
+        return Decimal(re.sub(r",(?=\d\d?$)", ".", words).replace(",", ""))
     total = 0
     for word in re.findall(r"[a-z]+", words.lower()):
         times = {"hundred": 100, "dozen": 12}.get(word)

@@ -5,6 +5,7 @@ import pytest
 from dac.evidence import readers
 from dac.evidence.source import Source
 from dac.judges.judge import Statement
+from dac.judges.tables.amounts import written
 from dac.judges.tables.lookup import look_up
 
 BRANCHES = """Branch,Town,Loans 2023,Loans 2024,Late rate
@@ -142,11 +143,27 @@ def test_a_claim_with_another_reading_is_not_ruled_on(claim, table):
         ("The kettle had a weight of 2 lb.", "Item,Weight (kg)\nKettle,2.0\nIron,1\n", False),
         ("Total revenue in 2022-2024 was 400.", SERIES, True),
         ("Aldi had the highest sales.", "Shop,Sales\nTotal Wine,90\nAldi,70\nLidl,60\n", False),
+        ("Chad had a GDP of $12.7 billion.", "country,gdp_billion\nChad,12.7\nMali,18.8\n", True),
+        ("Chad had a GDP of $18.8 billion.", "country,gdp_billion\nChad,12.7\nMali,18.8\n", False),
         ("Al Had More Sales Than Bob.", "Name,Sales\nAl,5\nBob,3\n", True),
     ],
 )
 def test_summary_rows_units_and_odd_labels(claim, table, verdict):
     assert rule(claim, table).verdict == ("supported" if verdict else "contradicted")
+
+
+@pytest.mark.parametrize(
+    ("cell", "values"),
+    [
+        ("9,1", [9.1]),
+        ("-0,25", [-0.25]),
+        ("1 234,5", [1234.5]),
+        ("9,100", [9100]),
+        ("1,2,3", [1, 2, 3]),
+    ],
+)
+def test_a_decimal_comma_in_a_cell(cell, values):
+    assert [float(number.value) for number in written(cell)] == values
 
 
 COUNTIES = """Name,State,PCTPOV_2020,MEDHHINC_2020

@@ -63,6 +63,7 @@ class Measurement:
             words_in_source=self._share(set(terms(premise.text)) | hit.source.frequencies.keys()),
             cell_agrees=min((c.fact.fit * c.agrees for c in tables.checks), default=0),
             cell_differs=max((c.fact.fit for c in tables.checks if not c.agrees), default=0),
+            on_cells=premise.on_cells,
             quotation_found=bool(quoted) and not self.misquotes,
             quotation_altered=any(fault.fix for fault in self.misquotes),
             quotation_missing=any(not fault.fix for fault in self.misquotes),

@@ -28,6 +28,7 @@ class Signals:
     # Cells, each by how well its labels fit the claim.
     cell_agrees: float = 0
     cell_differs: float = 0
+    on_cells: float = 0
     # Quotations.
     quotation_found: float = 0
     quotation_altered: float = 0

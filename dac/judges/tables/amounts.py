@@ -30,7 +30,9 @@ _TIDY = [
         (r"([$€£])[-−–]", r"-\1"),
         (r"(?:^|(?<=[ (\[]))(?<!\d )[–−-] ?(?=[\d.])", "-"),
         (r"(?<=\d)/(?=\d)", " / "),
-        (r"(?<![\d.,])\d{1,3}(?:\s\d{3})+(?![\d,])", lambda m: re.sub(r"\s", ",", m[0])),
+        (r"(?<![\d.,])\d{1,3}(?:\s\d{3})+(?!\d|,\d{3})", lambda m: re.sub(r"\s", ",", m[0])),
+        # A decimal comma. Before three digits it may as well part thousands, so that is left.
+        (r"(?<![\d.,])(\d{1,3}(?:,\d{3})+|\d+),(\d\d?)(?![\d.,])", r"\1.\2"),
         (r"(?<=\d)[a-f¹²³⁴]$", ""),  # A footnote's mark.
     )
 ]
@@ -60,6 +62,7 @@ def first_value(text: str) -> float:
 
 def in_context(found: list[Number], labels: str, caption: str) -> list[Number]:
     """With what "Revenue ($m)", "n (%)" or "in thousands" says once for many cells."""
+    labels = labels.replace("_", " ")  # As in gdp_trillion.
     percent = _PERCENT.search(labels)
     counted = len(found) > 1 and re.search(r"\( ?%|% ?\)", labels) and found[0].step == 1
     scale = _SCALE.search(labels) or (not _UNSCALED.search(labels) and _SCALE.search(caption))
