@@ -60,6 +60,18 @@ def test_another_subject_or_period_is_red_only_if_a_fix_mends_it(name):
     assert decide(replace(elsewhere, mended=5), LARGE).verdict == "contradicted"
 
 
+def test_a_source_with_neither_the_subject_nor_the_figure_casts_no_doubt():
+    unrelated = replace(WRONG, subject_unknown=1, figure_unfounded=1)
+    assert decide(unrelated, LARGE).verdict == "unsupported"
+    assert decide(replace(unrelated, mended=5), LARGE).verdict == "contradicted"
+
+
+@given(ANY)
+def test_framing_that_may_not_be_skipped_is_no_likelier_to_be_red_or_to_pass(signals):
+    free, held = (chances(replace(signals, mended=None, specific=n), LARGE) for n in (0, 1))
+    assert (held["wrong"], held["right"]) == pytest.approx((free["wrong"], free["right"]))
+
+
 @given(ANY)
 def test_chances_add_up_and_a_fix_that_holds_counts_against_the_claim(signals):
     assert sum(chances(signals, LARGE).values()) == pytest.approx(1)

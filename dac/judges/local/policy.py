@@ -30,8 +30,8 @@ def chances(signals: Signals, manifest: Manifest) -> dict[str, float]:
     """Of each label: right, wrong, absent and none."""
     values = vars(signals)
     odds = {label: math.exp(_sum(weights, values)) for label, weights in manifest.labels.items()}
-    if signals.specific:
-        odds["none"] = 0
+    if signals.specific:  # It may not be skipped, but reads no more like an error for that.
+        odds["absent"], odds["none"] = odds["absent"] + odds["none"], 0
     found = {label: odd / sum(odds.values()) for label, odd in odds.items()}
     if signals.mended is None:
         return found
@@ -44,19 +44,28 @@ def decide(signals: Signals, manifest: Manifest) -> Outcome:
     chance, least = chances(signals, manifest), manifest.thresholds
     if chance["none"] >= least.framing:
         return Outcome(Verdict.UNSUPPORTED, chance["none"], framing=True)
-    if chance["wrong"] >= least.contradicted and _may_be_red(signals):
-        return Outcome(Verdict.CONTRADICTED, chance["wrong"])
-    if chance["wrong"] >= least.doubtful or signals.quotation_altered:
+    wrong = 0 if _is_unrelated(signals) else chance["wrong"]
+    if wrong >= least.contradicted and _may_be_red(signals):
+        return Outcome(Verdict.CONTRADICTED, wrong)
+    if wrong >= least.doubtful or signals.quotation_altered:
         return Outcome(Verdict.DOUBTFUL, chance["wrong"])
     if chance["right"] >= least.supported and _may_pass(signals):
         return Outcome(Verdict.SUPPORTED, chance["right"])
     return Outcome(Verdict.UNSUPPORTED, 1 - chance["right"])
 
 
+def _mends(signals: Signals) -> bool:
+    return signals.mended is not None and signals.mended > 0
+
+
+def _is_unrelated(signals: Signals) -> bool:
+    """The source has neither the claim's subject nor its figure."""
+    return bool(signals.subject_unknown and signals.figure_unfounded) and not _mends(signals)
+
+
 def _may_be_red(signals: Signals) -> bool:
     """An NLI model calls another company's revenue, or another year's, a contradiction."""
-    mends = signals.mended is not None and signals.mended > 0
-    elsewhere = (signals.subject_unknown or signals.other_period) and not mends
+    elsewhere = (signals.subject_unknown or signals.other_period) and not _mends(signals)
     return not (elsewhere or signals.ocr or signals.unsure_cell)
 
 
