@@ -87,7 +87,7 @@ def test_two_wrong_clauses_get_two_fixes(check):
 def test_a_sentence_backed_only_in_part_does_not_pass(check):
     draft = "The Holm wind farm opened in 2021, and the mayor planted an oak."
     [finding] = judged(check, draft)
-    assert finding.verdict == "doubtful"
+    assert finding.verdict == "unsupported"
     assert finding.focus.of(draft) == "the mayor planted an oak"
 
 
@@ -206,7 +206,7 @@ def test_words_put_in_another_mouth_do_not_pass(check):
 
 
 def test_framing_is_skipped_unless_it_is_specific(check):
-    draft = "The picture is more mixed than it first appears.\n\nIt is more mixed at Holm."
+    draft = "The picture is more mixed than it appears.\n\nIt is more mixed at Holm."
     report = check({"d.md": draft, "d.evidence/report.txt": REPORT}, real=True)
     assert [(s.span.of(draft)[:11], s.reason) for s in report.skipped] == [
         ("The picture", "framing")

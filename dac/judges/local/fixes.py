@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dac.findings import Fix, Passage, Span
+from dac.judges.exact import names
 from dac.judges.exact.alignment import Swap, name_swaps, word_swaps
 from dac.judges.local.measure import Measurement
 from dac.text import figures
-from dac.text.words import spans, terms
+from dac.text.words import STOP_WORDS, spans, terms
 
 _NEARLY = 1.5  # A neighbouring word this close in log-odds is at fault too.
 _SUSPECT = 3.0  # An edit is tried only on a word this close to the most suspect one.
@@ -32,6 +33,8 @@ def proposals(measured: Measurement) -> list[list[Proposal]]:
         return max(own, default=worst) - worst
 
     text = measured.premise.statement.text
+    if measured.signals.subject_unknown and not names.subject(text, measured.premise.hit.source):
+        return []  # The model is not told whom "it" stands for, so a fix would prove nothing.
     found = [p for p in _all(measured) if not _loses_letters(p.fix.span.of(text), p.fix.text)]
     found = [p for p in found if p.plain or suspicion(p) > -_SUSPECT]
     # That a source refutes the figure matters more than that another year would fit it.
@@ -94,7 +97,10 @@ def at_fault(measured: Measurement) -> Span | None:
     least = faults[first][1] - _NEARLY
     while first and faults[first - 1][1] >= least:
         first -= 1
-    while last + 1 < len(faults) and faults[last + 1][1] >= least:
+    # A mark does not end on a word such as "an" or "of".
+    while last + 1 < len(faults) and (
+        faults[last + 1][1] >= least or faults[last][0].of(text) in STOP_WORDS
+    ):
         last += 1
     span = Span(faults[first][0].start, faults[last][0].end)
     bare = re.compile(r"[\w$€£].*[\w%]|\w").search(text, *span)

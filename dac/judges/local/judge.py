@@ -102,7 +102,8 @@ def _is_rival(premise: Premise, first: Premise, passed: bool) -> bool:
         return True
     replaced = any(swap.plain for swap in premise.alignment.swaps)
     figured = (term for term in terms(premise.statement.text) if term[0].isdigit())
-    return replaced and premise.match + premise.hit.share(set(figured)) >= max(_RIVAL, first.match)
+    with_figure = premise.match + premise.hit.share(set(figured))
+    return replaced and with_figure >= _RIVAL * max(first.match, 1)
 
 
 def _verbatim(claim: str, hit: Hit) -> Ruling | None:
