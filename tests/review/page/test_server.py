@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
+from dac.evidence import readers
 from dac_server.web import pdf_pages
 from support import run, write
 
@@ -167,7 +168,7 @@ def test_a_renamed_draft_gets_its_decisions_back(served):
     assert (result.returncode, result.stdout) == (0, "Reattached 1 decision to a.md.\n")
 
 
-@pytest.mark.parametrize("rotation", [0, 90])
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
 def test_the_boxes_of_a_quotation_cover_its_ink(tmp_path, rotation):
     canvas = Canvas(str(path := tmp_path / "a.pdf"), pagesize=(400, 400))
     canvas.setPageRotation(rotation)
@@ -175,11 +176,11 @@ def test_the_boxes_of_a_quotation_cover_its_ink(tmp_path, rotation):
     canvas.drawString(50, 285, "stantially in the second half of")
     canvas.save()
     ink = Image.open(io.BytesIO(pdf_pages.picture(path, 1))).convert("L").point(lambda v: v < 99)
-    quotes = ["Sales of hand-made boats rose substantially in the second half of 2023, it says."]
-    _, _, [boxes, elsewhere] = pdf_pages.locate(path, 1, [*quotes, "These words are not there."])
+    [unit] = readers.read(path.read_bytes(), path).units
+    boxes = [box[1:] for box in unit.boxes]
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     covered = [min(lefts), min(tops), max(rights), max(bottoms)]
-    assert (len(boxes), elsewhere) == (2, [])
+    assert len(boxes) == 2
     assert covered == pytest.approx([edge / ink.width for edge in ink.getbbox()], abs=0.012)
 
 

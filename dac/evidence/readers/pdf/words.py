@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
-from statistics import median_low
+from statistics import median_low, mode
 from typing import Any
 
 from pypdfium2 import raw
@@ -33,7 +33,13 @@ class _Letter(Word):
 
 
 def page_words(page: Any) -> list[Word]:
-    letters = _once(_letters(page))
+    letters, shown = _once(_letters(page)), page.get_rotation()
+    # PDFium orders text as the page is shown, which can reverse lines that are shown sideways.
+    upright = mode([letter.angle for letter in letters] or [shown])
+    if upright != shown and upright % 90 == 0:
+        page.set_rotation(upright)
+        letters = _once(_letters(page))
+        page.set_rotation(shown)
     _restore_ligatures(letters)
     return [_word(word) for line in _lines(letters) for word in _divided(_in_order(line))]
 
