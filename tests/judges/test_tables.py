@@ -15,6 +15,7 @@ Hilltop,Brenton,900,1800,2.1%
 """
 YEARS = "Year,Visitors,Income ($m)\n2022,5000,1.5\n2023,6000,2.25\n2024,5700,2.0\n"
 QUARTERS = "Line,Q1 riders,Q2 riders\nRed,400,500\nBlue,300,270\n"
+OPENED = "Shop,Opened,Sales\nMill,2009-06-01,460\nQuay,2014-09-15,385\nHill,2019-03-04,144\n"
 MARKDOWN = "| Crop | Tonnes |\n|---|---|\n| Barley | 40 |\n| Oats | 25 |\n"
 
 
@@ -145,6 +146,9 @@ def test_a_claim_with_another_reading_is_not_ruled_on(claim, table):
         ("Aldi had the highest sales.", "Shop,Sales\nTotal Wine,90\nAldi,70\nLidl,60\n", False),
         ("Chad had a GDP of $12.7 billion.", "country,gdp_billion\nChad,12.7\nMali,18.8\n", True),
         ("Chad had a GDP of $18.8 billion.", "country,gdp_billion\nChad,12.7\nMali,18.8\n", False),
+        ("Quay had the highest sales.", OPENED, False),
+        ("Mill had the highest sales.", OPENED, True),
+        ("Mill had more sales than Quay.", OPENED, True),
         ("Al Had More Sales Than Bob.", "Name,Sales\nAl,5\nBob,3\n", True),
     ],
 )

@@ -176,9 +176,14 @@ class Grid:
                 rows &= key.like(row)
         return rows
 
+    def of_its_time(self, row: int) -> Mask:
+        """All rows, if each name comes once: a date is then a fact about it, such as a birthday."""
+        once = self.name_key is not None and len(self.name_key.texts) == self.height
+        return np.asarray((self.row_periods == self.row_periods[row]) | once)
+
     def peers(self, at: At) -> Mask:
         """The rows that one can be ranked among: of its time and level, and no totals."""
-        rows = (self.row_periods == self.row_periods[at.row]) & ~np.isnan(self.values[:, at.column])
+        rows = self.of_its_time(at.row) & ~np.isnan(self.values[:, at.column])
         return np.asarray(rows & ~self.totals & (self.parents == self.parents[at.row]))
 
     def total(self, rows: NDArray[np.intp], column: int) -> Decimal:

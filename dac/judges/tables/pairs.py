@@ -292,7 +292,7 @@ def _times(match: Match, at: At, times: list[At]) -> list[At]:
 def _other(match: Match, at: At, focus: Focus) -> At | None:
     """The cell in the row or column of `at` that some words name in its place."""
     grid, words = match.grid, match.question.words
-    rows = np.flatnonzero(grid.row_periods == grid.row_periods[at.row])
+    rows = np.flatnonzero(grid.of_its_time(at.row))
     rows = np.arange(grid.height) if focus.years - {grid.period(at).year} else rows
     cells = [At(int(r), at.column) for r in match.best_rows(focus, 3, rows, at.column)]
     cells += [At(at.row, c) for c in grid.measures if match.column_fit(c) >= 0.5]
@@ -316,9 +316,7 @@ def _other(match: Match, at: At, focus: Focus) -> At | None:
 
 def _totals(match: Match, at: At) -> list[At]:
     grid = match.grid
-    rows = np.flatnonzero(
-        (grid.totals | grid.parents) & (grid.row_periods == grid.row_periods[at.row])
-    )
+    rows = np.flatnonzero((grid.totals | grid.parents) & grid.of_its_time(at.row))
     above = rows[rows < at.row][-1:] if grid.parents.any() else rows[rows > at.row][:1]
     down = [At(int(row), at.column) for row in (*above, *rows[:1], *rows[-1:])]
     across = [
