@@ -24,7 +24,11 @@ export async function pickEvidence(session: Session, folders: boolean): Promise<
     canSelectMany: true,
   });
   if (picked?.length) {
-    await link(session, draft, picked.map((uri) => uri.fsPath));
+    await link(
+      session,
+      draft,
+      picked.map((uri) => uri.fsPath),
+    );
   }
 }
 

@@ -61,7 +61,12 @@ function look(status: Status): Look {
   }
   if (status.unasked) {
     const tooltip = "It only links other pages, so it is not checked against them until you ask.";
-    return { view: "stale", text: `$(refresh) dac: check now${counts}`, tooltip, command: "dac.checkNow" };
+    return {
+      view: "stale",
+      text: `$(refresh) dac: check now${counts}`,
+      tooltip,
+      command: "dac.checkNow",
+    };
   }
   if (!status.sources) {
     const text = `$(link) dac: link evidence${counts}`;
