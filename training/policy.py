@@ -17,7 +17,7 @@ OF_HEADS = ("support", "conflict", "fault", "framing")
 ALL = [field.name for field in fields(Signals) if field.name not in LIMITS]
 PLAIN = [name for name in ALL if name not in (*OF_HEADS, "relevance")]
 # The most that may go wrong. Each is a little under its target, to allow for new documents.
-FALSE_PASSES, FALSE_SKIPS, FALSE_FLAGS, FALSE_REDS = 0.034, 0.005, 0.07, 0.004
+FALSE_PASSES, FALSE_SKIPS, FALSE_FLAGS, FALSE_REDS = 0.034, 0.005, 0.07, 0.003
 
 
 def _regression(features, labels, names: Sequence[str]):
@@ -41,7 +41,8 @@ def fit(rows: Sequence[Row], signals: Sequence[Signals], names: Sequence[str]) -
         features = [(odds, signals[n].mended) for odds, n in zip(before, tried, strict=True)]
         truth = [labels[n] == "wrong" for n in tried]
         [manifest.mended] = _regression(features, truth, ["wrong", "mended"]).values()
-    _set_thresholds(rows, signals, manifest, skips="framing" in names)
+    for _ in range(2):  # Red depends on whether a fix passes, and so on the last threshold.
+        _set_thresholds(rows, signals, manifest, skips="framing" in names)
     return manifest
 
 

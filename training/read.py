@@ -1,6 +1,6 @@
 """Have the model read every example: python -m training.read WORK DOCUMENTS SETS
 
-About a CPU second an example. It can be stopped and started again, and run twice side by side.
+One or two CPU seconds an example. It can be stopped and started again, and run twice side by side.
 """
 
 import asyncio

@@ -53,10 +53,11 @@ def test_a_figure_read_by_ocr_is_at_most_doubtful():
     assert decide(replace(WRONG, ocr=1, mended=5), LARGE).verdict == "doubtful"
 
 
-@pytest.mark.parametrize("name", ["subject_unknown", "other_period"])
+@pytest.mark.parametrize("name", ["subject_unknown", "name_unknown", "other_period"])
 def test_another_subject_or_period_is_red_only_if_a_fix_mends_it(name):
     elsewhere = replace(WRONG, **{name: 1})
     assert decide(elsewhere, LARGE).verdict != "contradicted"
+    assert decide(replace(elsewhere, mended=0.5), LARGE).verdict != "contradicted"
     assert decide(replace(elsewhere, mended=5), LARGE).verdict == "contradicted"
 
 

@@ -44,8 +44,9 @@ def decide(signals: Signals, manifest: Manifest) -> Outcome:
     chance, least = chances(signals, manifest), manifest.thresholds
     if chance["none"] >= least.framing:
         return Outcome(Verdict.UNSUPPORTED, chance["none"], framing=True)
-    wrong = 0 if _is_unrelated(signals) else chance["wrong"]
-    if wrong >= least.contradicted and _may_be_red(signals):
+    mends = signals.mended is not None and signals.mended >= logit(least.supported)
+    wrong = 0 if _is_unrelated(signals) and not mends else chance["wrong"]
+    if wrong >= least.contradicted and _may_be_red(signals, mends):
         return Outcome(Verdict.CONTRADICTED, wrong)
     if wrong >= least.doubtful or signals.quotation_altered:
         return Outcome(Verdict.DOUBTFUL, chance["wrong"])
@@ -54,19 +55,15 @@ def decide(signals: Signals, manifest: Manifest) -> Outcome:
     return Outcome(Verdict.UNSUPPORTED, 1 - chance["right"])
 
 
-def _mends(signals: Signals) -> bool:
-    return signals.mended is not None and signals.mended > 0
-
-
 def _is_unrelated(signals: Signals) -> bool:
     """The source has neither the claim's subject nor its figure."""
-    return bool(signals.subject_unknown and signals.figure_unfounded) and not _mends(signals)
+    return bool(signals.subject_unknown and signals.figure_unfounded)
 
 
-def _may_be_red(signals: Signals) -> bool:
+def _may_be_red(signals: Signals, mends: bool) -> bool:
     """An NLI model calls another company's revenue, or another year's, a contradiction."""
-    elsewhere = (signals.subject_unknown or signals.other_period) and not _mends(signals)
-    return not (elsewhere or signals.ocr or signals.unsure_cell)
+    elsewhere = signals.subject_unknown or signals.name_unknown or signals.other_period
+    return not ((elsewhere and not mends) or signals.ocr or signals.unsure_cell)
 
 
 def _may_pass(signals: Signals) -> bool:
