@@ -248,3 +248,9 @@ def test_one_rows_figure_is_not_taken_for_a_wrong_total():
     table = "Town,Residents\nDunn,4200\nEsk,1800\nFell,950\n"
     found = evidence("Alby has 4,200 residents.", {"t.csv": table})
     assert not [check for check in found.checks if check.kind == "worked"]
+
+
+def test_a_date_about_a_row_is_told_under_its_header():
+    source = Source(Path("t.csv"), "", readers.read(OPENED.encode(), Path("t.csv")))
+    facts = look_up(Statement("Hill opened in 2017."), [source]).facts
+    assert [fact.sentence for fact in facts] == ["t: For Hill, Opened is 2019-03-04."]

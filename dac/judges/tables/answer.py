@@ -10,7 +10,7 @@ from typing import Literal
 from dac.findings import Fix, Passage, Span
 from dac.judges.exact.rewrite import correction, smallest
 from dac.judges.tables import amounts
-from dac.judges.tables.grid import HEADINGS, At
+from dac.judges.tables.grid import HEADINGS, At, Key
 from dac.judges.tables.labels import GENERIC, label
 from dac.judges.tables.match import NAMED, Match
 from dac.text.dates import MONTHS
@@ -65,9 +65,9 @@ def checked(answer: Answer, figure: Number, value: Number) -> Answer:
     return replace(answer, fix=fix and smallest(text, fix), certain=certain)
 
 
-def row_names(match: Match, row: int) -> list[str]:
+def row_names(match: Match, row: int, without: Sequence[Key] = ()) -> list[str]:
     grid, names = match.grid, []
-    for key in sorted(grid.keys, key=lambda key: key.dated):
+    for key in sorted((k for k in grid.keys if k not in without), key=lambda key: key.dated):
         text = key.text(row)
         labelling = key.column < grid.table.labels and grid.name_key is not None
         coded = (

@@ -176,10 +176,13 @@ class Grid:
                 rows &= key.like(row)
         return rows
 
+    @property
+    def dates_are_facts(self) -> bool:
+        """If each name comes once, a date is a fact about it, such as a birthday."""
+        return self.name_key is not None and len(self.name_key.texts) == self.height
+
     def of_its_time(self, row: int) -> Mask:
-        """All rows, if each name comes once: a date is then a fact about it, such as a birthday."""
-        once = self.name_key is not None and len(self.name_key.texts) == self.height
-        return np.asarray((self.row_periods == self.row_periods[row]) | once)
+        return np.asarray((self.row_periods == self.row_periods[row]) | self.dates_are_facts)
 
     def peers(self, at: At) -> Mask:
         """The rows that one can be ranked among: of its time and level, and no totals."""

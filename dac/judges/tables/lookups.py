@@ -188,14 +188,21 @@ def named_rows(match: Match) -> Iterator[Answer]:
 def _row(match: Match, focus: Focus, row: int) -> Answer | None:
     grid = match.grid
     keys = {key.column: key for key in grid.keys}
-    names = row_names(match, row)
+    dates = [
+        key
+        for key in grid.keys
+        if key.dated and key.column >= grid.table.labels and grid.dates_are_facts
+        if match.cover(grid.heads[key.column]) >= 0.5
+    ]
+    names = row_names(match, row, without=dates)
     cells = [
         At(row, c)
         for c in range(min(grid.table.labels, grid.width - 1), grid.width)
         if (text := grid.text(At(row, c)))
         and text.count(" ") < 12  # Search does better on cells of prose.
         and (c in match.measures or c in keys)
-        and not (c in keys and (keys[c].dated or any(name.endswith(text) for name in names)))
+        and not (c in keys and keys[c].dated and keys[c] not in dates)
+        and not (c in keys and any(name.endswith(text) for name in names))
     ]
     cells.sort(key=lambda at: -match.score(focus, at))
     said = [at for at in cells if match.cover(match.heads[at.column]) >= 0.5]
@@ -204,7 +211,7 @@ def _row(match: Match, focus: Focus, row: int) -> Answer | None:
         return None
     parts = (f"{', '.join(column_names(match, at.column))} is {shown(match, at)}" for at in cells)
     sentence = f"For {', '.join(names)}, {listed(part.strip() for part in parts)}"
-    if len(cells) == 1 or not names:
+    if (len(cells) == 1 and not dates) or not names:
         cells = cells[:1]
         sentence = describe(match, cells[0], focus).sentence
     return Answer(match, tuple(cells), sentence, match.fit(focus, cells[0]))
