@@ -88,6 +88,16 @@ Action = Literal["approve", "confirm", "dismiss", "note"]
 
 
 @dataclass(frozen=True, kw_only=True)
+class Attachment:
+    """A passage that a reviewer attached. `source` is a path from the draft's folder."""
+
+    source: str
+    quote: str
+    locator: str = ""
+    reading: str = ""  # For a row of a table: its cells, each with its header.
+
+
+@dataclass(frozen=True, kw_only=True)
 class Decision:
     """What a reviewer recorded. `lapsed` says why it no longer holds, if it does not."""
 
@@ -99,6 +109,8 @@ class Decision:
     sentence: str = ""
     attached: tuple[tuple[str, str], ...] = ()  # Source and quotation.
     lapsed: str | None = None
+    withdrawn: bool = False  # By another reviewer, whom `lapsed` names.
+    attachments: tuple[Attachment, ...] = ()  # Those in `attached`, with their places.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -49,10 +49,8 @@ function claimRow(claim: Claim, open: boolean): Row {
 
 function rows(claims: Claim[]): Row[] {
   return GROUPS.flatMap(({ group, label, icon, color }) => {
-    const members = claims.filter(
-      (claim) => (claim.signedOff ? "signedOff" : claim.verdict) === group,
-    );
-    const flagged = group === "contradicted" || group === "doubtful";
+    const members = claims.filter((claim) => claim.group === group);
+    const flagged = ["contradicted", "confirmed", "doubtful"].includes(group);
     const row = {
       id: group,
       label,
@@ -98,7 +96,9 @@ export function showClaims(session: Session): vscode.Disposable {
     for (const editor of vscode.window.visibleTextEditors) {
       const version = editor.document.version;
       const claims = wanted ? await claimsOf(editor.document) : [];
-      const backed = claims.filter((claim) => claim.verdict === "supported");
+      const backed = claims.filter(
+        (claim) => claim.verdict === "supported" && claim.group !== "confirmed",
+      );
       if (editor.document.version === version) {
         editor.setDecorations(
           mark,

@@ -5,7 +5,7 @@ export const LANGUAGES = ["markdown", "plaintext", "latex", "tex", "quarto", "rm
 export const SCHEMES = ["file", "untitled"];
 
 export type Verdict = "contradicted" | "doubtful" | "unchecked" | "unsupported" | "supported";
-export type Group = Verdict | "signedOff";
+export type Group = Verdict | "confirmed" | "signedOff";
 
 export interface Status {
   uri: string;
@@ -14,7 +14,7 @@ export interface Status {
   pending: number;
   activity: { label: string; fraction: number | null } | null;
   sources: number | null;
-  counts: Record<Group, number>;
+  counts: Partial<Record<Group, number>>;
   problems: string[];
   unasked: number;
   needsOcr: boolean;
@@ -30,9 +30,9 @@ export interface Claim {
   text: string;
   uri: string;
   range: Range;
+  group: Group;
   verdict: Verdict;
   message: string;
-  signedOff: boolean;
   decisions: string[];
   passages: Passage[];
   nearest: Passage | null;
@@ -41,6 +41,7 @@ export interface Claim {
 /** From worst to best. */
 export const GROUPS: { group: Group; label: string; icon: string; color: string }[] = [
   { group: "contradicted", label: "Contradicted", icon: "error", color: "list.errorForeground" },
+  { group: "confirmed", label: "Error confirmed", icon: "report", color: "list.errorForeground" },
   { group: "doubtful", label: "Doubtful", icon: "warning", color: "list.warningForeground" },
   { group: "unchecked", label: "Unchecked", icon: "circle-slash", color: "list.warningForeground" },
   { group: "unsupported", label: "Unsupported", icon: "question", color: "descriptionForeground" },

@@ -1,4 +1,4 @@
-"""The links in a draft's YAML front matter."""
+"""The links and the title in a draft's YAML front matter."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -29,6 +29,8 @@ def read(path: Path, text: str, markup: Markup) -> Iterator[Problem]:
     fields = {"evidence": markup.evidence, "bibliography": markup.bibliographies}
     for key, value in root.value if isinstance(root, yaml.MappingNode) else []:
         name = key.value.lower() if isinstance(key, yaml.ScalarNode) else ""
+        if name == "title" and isinstance(value, yaml.ScalarNode):
+            markup.title = " ".join(value.value.split())
         if name not in fields:
             continue
         for node in value.value if isinstance(value, yaml.SequenceNode) else [value]:

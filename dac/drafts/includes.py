@@ -24,7 +24,7 @@ _NO_PROSE = (".pgf", ".tikz", "_tex", ".pstex_t", ".pdf_t", ".sty", ".cls", ".cf
 class Parts(NamedTuple):
     files: list[Draft]  # The main file and every file that it takes in, in reading order.
     problems: list[Problem]
-    entries: dict[Path, Span]  # For each part, the command in the main file that leads to it.
+    entries: dict[Path, tuple[Span, ...]]  # For each part, the commands that lead to it.
 
 
 class Reader:
@@ -47,7 +47,7 @@ def _parsed(path: Path, text: str, macros: tuple[tuple[str, Macro], ...]) -> Dra
 
 def with_parts(main: Draft, project: Project, read: Reader) -> Parts:
     files, problems, size = {main.path: main}, [], len(main.text)
-    entries: dict[Path, Span] = {}
+    entries: dict[Path, tuple[Span, ...]] = {}
     waiting = [(main, link) for link in reversed(main.markup.includes)]
     while waiting:
         parent, link = waiting.pop()
@@ -56,7 +56,7 @@ def with_parts(main: Draft, project: Project, read: Reader) -> Parts:
             continue
         try:
             if (path := project.confine(path)) not in files:
-                files[path], entries[path] = read(path), entries.get(parent.path, link.span)
+                files[path], entries[path] = read(path), (*entries.get(parent.path, ()), link.span)
                 waiting += [(files[path], part) for part in reversed(files[path].markup.includes)]
                 size += len(files[path].text)
         except DacError as error:

@@ -79,5 +79,6 @@ def _reviewed(item: Reviewed) -> dict[str, Any]:
 
 
 def _decision(decision: Decision) -> dict[str, Any]:
-    attached = [{"source": source, "quote": quote} for source, quote in decision.attached]
-    return asdict(decision) | {"attached": attached}
+    fields = asdict(decision)
+    fields["attached"] = fields.pop("attachments")
+    return fields

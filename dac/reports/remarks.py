@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal
 
 from dac.findings import Decision, Finding, Fix, Passage, Report, Reviewed, Span, Stats, Verdict
@@ -82,8 +83,15 @@ class Remark:
 def remarks(report: Report, signoff: bool = False) -> list[Remark]:
     """One for each finding and each unjudged sentence, in the order of the draft."""
     items = [*report.findings, *report.unjudged]
-    files = {path: n for n, path in enumerate(dict.fromkeys(item.path for item in items))}
-    items.sort(key=lambda item: (files[item.path], item.span))
+    # Findings come in reading order, in which a file may be interrupted by another.
+    turns = [(path, next(run).span) for path, run in groupby(items, lambda item: item.path)]
+
+    def turn(item: Reviewed) -> int:
+        own = [n for n, (path, _) in enumerate(turns) if path == item.path]
+        return max((n for n in own if n < judged and turns[n][1] <= item.span), default=own[0])
+
+    judged = len(list(groupby(report.findings, lambda item: item.path)))
+    items.sort(key=lambda item: (turn(item), item.span))
     owed = {id(item) for item in report.to_sign if signoff and not item.signed_off}
     return [Remark(item, _rule(item, id(item) in owed)) for item in items]
 
@@ -110,6 +118,8 @@ def _rule(item: Reviewed, owed: bool) -> str:
 def told(decision: Decision) -> str:
     said = f"{DONE[decision.action]} by {decision.reviewer} on {decision.time[:10]}"
     said += f": {decision.reason}" if decision.reason else "."
+    if decision.withdrawn:
+        return f"{said} {decision.lapsed}"
     return f"{said} Lapsed: {decision.lapsed}" if decision.lapsed else said
 
 
@@ -117,17 +127,23 @@ def summary(reports: Sequence[Report], signoff: bool = False) -> str:
     findings = [finding for report in reports for finding in report.findings]
     counts = Counter(finding.verdict for finding in findings)
     tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
-    said = f"{_count(len(findings), 'claim')} in {_count(len(reports), 'draft')}"
+    said = f"{count(len(findings), 'claim')} in {count(len(reports), 'draft')}"
     said += f": {tally}." if tally else "."
     owed = [item for report in reports for item in report.to_sign]
     signed = sum(item.signed_off for item in owed)
     if signed or signoff:
         said += f" {signed} of {len(owed)} signed off."
     if errors := sum(item.confirmed for r in reports for item in (*r.findings, *r.unjudged)):
-        said += f" {_count(errors, 'error')} confirmed."
+        said += f" {count(errors, 'error')} confirmed."
+    return said + left_out(reports)
+
+
+def left_out(reports: Sequence[Report]) -> str:
+    """The end of a summary: what was spent, what was skipped, and whether the check is whole."""
+    said = ""
     spent = sum((report.stats for report in reports), Stats())
     if tokens := spent.prompt_tokens + spent.completion_tokens:
-        said += f" {_count(spent.judge_calls, 'call')} to the chat model, {tokens:,} tokens."
+        said += f" {count(spent.judge_calls, 'call')} to the chat model, {tokens:,} tokens."
     said += _skipped(reports)
     return said if all(report.complete for report in reports) else f"{said} {INCOMPLETE}"
 
@@ -142,5 +158,5 @@ def _skipped(reports: Sequence[Report]) -> str:
     return said
 
 
-def _count(number: int, noun: str) -> str:
+def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"

@@ -16,7 +16,7 @@ from docx.text.run import Run
 from dac.errors import DacError
 from dac.evidence.own_reports import UNTOUCHED
 from dac.findings import Fix, Report, Span
-from dac.reports.remarks import Remark, remarks, summary
+from dac.reports.remarks import RULES, Remark, remarks, summary
 from dac.reports.text import one_line, printable
 from dac.text import word
 from dac.text.files import SOURCE_LIMIT, read_bytes
@@ -24,8 +24,8 @@ from dac.text.files import SOURCE_LIMIT, read_bytes
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
-def render(report: Report, checked: str, signoff: bool = False) -> bytes:
-    """`checked` is the draft's text as the report saw it."""
+def render(report: Report, checked: str, signoff: bool = False, every: bool = False) -> bytes:
+    """`checked` is the draft's text as the report saw it. `every` claim may get a comment."""
     file = word.parse(read_bytes(report.path, SOURCE_LIMIT), report.path.name)
     if file.text != checked:
         raise DacError(f"{report.path.name} was changed during the check. Check it again.")
@@ -34,7 +34,7 @@ def render(report: Report, checked: str, signoff: bool = False) -> bytes:
             f"{report.path.name} is Strict Open XML, which dac reads but does not write. "
             "Save it as an ordinary Word Document to get a copy with comments."
         )
-    found = remarks(report, signoff)
+    found = [remark for remark in remarks(report, signoff) if every or _needs_attention(remark)]
     fixes = sorted(
         {fix for remark in found if not remark.item.signed_off for fix in remark.fixes},
         key=lambda fix: (fix.span, fix.text),
@@ -52,6 +52,12 @@ def render(report: Report, checked: str, signoff: bool = False) -> bytes:
     with zipfile.ZipFile(data, "a") as archive:
         archive.comment = UNTOUCHED
     return data.getvalue()
+
+
+def _needs_attention(remark: Remark) -> bool:
+    """A reviewer's note or a confirmed error is for the writer, whatever the verdict now is."""
+    told = any(decision.action in ("note", "confirm") for decision in remark.decisions)
+    return not remark.item.signed_off and (remark.rule in RULES or told)
 
 
 class _Copy:

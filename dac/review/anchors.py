@@ -12,8 +12,9 @@ from rapidfuzz import fuzz, process
 from dac.drafts.draft import Draft
 from dac.findings import Span
 from dac.review.first_reading import FirstReading
-from dac.review.records import READING, Anchor, Twins, mark
+from dac.review.records import READING, Anchor, Twins, mark, storable
 from dac.review.sentences import Sentence, sentences
+from dac.text import printed
 
 _SIDES: tuple[Literal["before", "after", "heading"], ...] = ("before", "after", "heading")
 _SIMILAR = 60  # Out of 100.
@@ -61,8 +62,10 @@ class Anchors:
         similar = dict.fromkeys(
             s.text for s in self._like(sentence.text) if s.text != sentence.text
         )
+        said = storable(printed.words(self._draft.markup.blocks[sentence.block], sentence.place))
         return Anchor(
             sentence=sentence.text,
+            printed=said if said != sentence.text else "",
             cites=sentence.cites,
             leans_on=self._before(sentence, self._reach(sentence)),
             heading=sentence.heading,
@@ -98,13 +101,27 @@ class Anchors:
                 return Found(max(copies, key=lambda copy: _shared(anchor, copy)), AMBIGUOUS)
             heir = edited or self._heir(anchor)
             return Found(heir, CHANGED if heir else AMBIGUOUS if copies else GONE)
-        if same.cites not in (anchor.cites, tuple(sorted(map(self._moved, anchor.cites)))):
+        if same.cites != anchor.cites and not self._relinked(anchor.cites, same.cites):
             return Found(same, "What the sentence cites has changed.")
         if self._before(same, len(anchor.leans_on)) != anchor.leans_on:
             return Found(same, "The text that the sentence refers back to has changed.")
         return Found(same)
 
-    def _moved(self, target: str) -> str:
+    def _relinked(self, old: tuple[str, ...], new: tuple[str, ...]) -> bool:
+        """Whether the links differ only as they must once the draft has moved or been renamed."""
+
+        def same(was: str, now: str) -> bool:
+            if now in (was, self._renamed(was)):
+                return True
+            short, long = sorted(
+                ("/" + re.sub(r"^(?:\.\.?/)+", "", t) for t in (was, now)), key=len
+            )
+            leads_nowhere = not os.path.lexists(self._draft.path.parent / was.replace("\0", ""))
+            return "://" not in was + now and long.endswith(short) and leads_nowhere
+
+        return len(old) == len(new) and all(any(same(was, now) for now in new) for was in old)
+
+    def _renamed(self, target: str) -> str:
         """When a draft is renamed, so is its evidence folder, and with it every link into that."""
         path, old = self._draft.path, re.match(r"(?:\./)?([^/]+\.evidence)/", target)
         if not old or os.path.lexists(path.parent / old[1]):

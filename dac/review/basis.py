@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from dac.evidence.source import Source
@@ -30,17 +30,26 @@ class Basis:
             if then.get(name) != now.get(name)
         }
 
-    def quotations(self, passages: Iterable[Passage]) -> tuple[Quotation, ...]:
-        return tuple(
-            Quotation(source=self._name(p.path), quote=storable(p.quote), locator=p.place.locator)
-            for p in passages
+    def quotation(self, passage: Passage, reading: str = "") -> Quotation:
+        return Quotation(
+            source=self._name(passage.path),
+            quote=storable(passage.quote),
+            locator=passage.place.locator,
+            reading=storable(reading),
         )
+
+    def sources_of(self, name: str, then: Mapping[str, str]) -> list[Source]:
+        """A source that was moved keeps its name, and one that was renamed keeps its hash."""
+        if name in self._named:
+            return [self._named[name]]
+        last, sha256 = PurePosixPath(name).name, then.get(name)
+        return [s for s in self._sources.values() if s.sha256 == sha256 or s.path.name == last]
 
     def gone(self, decision: Decided, then: Mapping[str, str]) -> str | None:
         """`then` holds the sources' hashes at the time of the decision."""
         for quotation in (*decision.seen, *decision.attached):
             name, sha256 = PurePosixPath(quotation.source).name, then.get(quotation.source)
-            sources = self._became(quotation.source, sha256)
+            sources = self.sources_of(quotation.source, then)
             if not sources:
                 return f"{name} is no longer among the sources that can be read."
             if not any(s.sha256 == sha256 or self._holds(s, quotation.quote) for s in sources):
@@ -71,13 +80,6 @@ class Basis:
             return storable(Path(os.path.relpath(path, self._folder)).as_posix())
         except ValueError:  # On another drive.
             return storable(path.as_posix())
-
-    def _became(self, name: str, sha256: str | None) -> list[Source]:
-        """A source that was moved keeps its name, and one that was renamed keeps its hash."""
-        if name in self._named:
-            return [self._named[name]]
-        last = PurePosixPath(name).name
-        return [s for s in self._sources.values() if s.sha256 == sha256 or s.path.name == last]
 
     def _holds(self, source: Source, quote: str) -> bool:
         if source.path not in self._texts:

@@ -23,6 +23,7 @@ class Quotation(_Frozen):
     source: str  # From the draft's folder, with forward slashes.
     quote: str
     locator: str = ""
+    reading: str = ""  # For an attached row of a table: its cells, each with its header.
 
 
 class Twins(_Frozen):
@@ -37,6 +38,7 @@ class Anchor(_Frozen):
     """A sentence as a reader sees it. Its surroundings are kept as `mark`s."""
 
     sentence: str
+    printed: str = ""  # For people, where `sentence` has stand-ins such as "The authors".
     cites: tuple[str, ...] = ()
     leans_on: tuple[str, ...] = ()  # The sentences just before it that "it" or "she" points to.
     heading: str = ""

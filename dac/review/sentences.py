@@ -1,13 +1,12 @@
 """Every sentence of a file that can take a decision, whether it is a claim or not."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from dac.drafts.draft import Draft
 from dac.findings import Span
 from dac.review.records import mark, storable
-from dac.text.prose import Block, Prose
+from dac.text.prose import Block
 
 
 @dataclass(frozen=True)
@@ -45,16 +44,6 @@ def sentences(draft: Draft) -> list[Sentence]:
     return found
 
 
-def in_prose(prose: Prose, span: Span) -> Span:
-    """The characters of `prose` that come from a stretch of the file."""
-
-    def origin(end: int) -> Callable[[int], int]:
-        return lambda n: prose.origin(Span(n, n + 1))[end]
-
-    start = bisect_right(range(len(prose)), span.start, key=origin(1))
-    return Span(start, max(start, bisect_left(range(len(prose)), span.end, key=origin(0))))
-
-
 def _homes(blocks: list[Block], spans: list[Span]) -> list[tuple[Span, int, Span]]:
     """Each sentence with its block and its place there. Displayed maths counts as a sentence."""
     homes: dict[Span, tuple[int, int, Span]] = {}
@@ -69,7 +58,7 @@ def _homes(blocks: list[Block], spans: list[Span]) -> list[tuple[Span, int, Span
             continue
         first = max(bisect_right(starts, extent.start) - 1, 0)
         for span in spans[first : bisect_left(starts, extent.end)]:
-            place = in_prose(block.prose, span)
+            place = block.prose.within(span)
             if place.end > place.start:
                 # A LaTeX footnote lies inside its sentence, so the block that covers most wins.
                 start, end = block.prose.origin(place)

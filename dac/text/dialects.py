@@ -52,6 +52,8 @@ class Mark:
     links: list[Link] = field(default_factory=list)
     label: int = 0  # The length of the label of a figure or table, which follows.
     computed: bool = False
+    printed: str = ""  # A citation, as it is written.
+    note: bool = False
 
 
 class Masked:
@@ -112,10 +114,10 @@ class Masked:
             targets = re.findall(r"\]\(([^()\s]+)\)", text)
             linked = [link for target in targets if (link := link_to(target, span))]
             named = [] if linked else files_named(text[2:-1], span)
-            self.marks[span.start] = Mark(linked + named + _keys(text, span))
+            self.marks[span.start] = Mark(linked + named + _keys(text, span), note=True)
             self.notes.append(Span(span.start + 2, span.end - 1))
         elif match["citation"]:
-            self.marks[span.start] = Mark(_keys(text, span))
+            self.marks[span.start] = Mark(_keys(text, span), printed=text.replace("@", ""))
         elif match["key"]:
             # The key stands for its authors in the sentence, so it stays, without the @.
             name = text.split()[0][1:]

@@ -14,6 +14,7 @@ from dac.findings import Span
 from dac.text import latex_syntax as syntax
 from dac.text import superscripts
 from dac.text.latex_macros import Expansion, definitions
+from dac.text.latex_page import Page
 from dac.text.links import cited_in_note, link_to, page_in
 from dac.text.prose import Block, Cell, Link, Macro, Markup, Row, Table
 
@@ -69,11 +70,12 @@ class _Parser:
         self._table = Table()
         self._cell = Cell()
         self._caption: Block | None = None  # The last one met.
+        self._page = Page()
 
     @property
     def _current(self) -> Block:
         if self._block is None:
-            self._block = Block(self._kind)
+            self._block = Block(self._kind, look=self._page.look())
             if not self._preamble:
                 self.markup.blocks.append(self._block)
             if self._kind == "cell":
@@ -200,7 +202,8 @@ class _Parser:
             self._kind, self._table, self._cell = outer
         else:
             first, before = len(self.markup.tables), self._caption
-            self._apart("paragraph", children)
+            with self._page.inside(name):
+                self._apart("paragraph", children)
             for table in self.markup.tables[first:] if self._caption is not before else []:
                 table.caption = table.caption or self._caption
 
@@ -223,6 +226,8 @@ class _Parser:
         name, span = node.macroname, _span(node)
         arguments = [a for a in (node.nodeargd.argnlist if node.nodeargd else []) if a]
         inner = [self._inside(a) for a in arguments if _span(a).of(self._text) != "*"]
+        if name == "title" and arguments:
+            self.markup.title = self._printed(arguments[-1]).strip()
         if name in syntax.SILENT:
             self.markup.unread.append((span, "markup"))
             return
@@ -235,13 +240,10 @@ class _Parser:
             self._end_row(span)
         elif name in ("item", "par"):
             self._block = None
+            if name == "item":
+                self._page.item("".join(map(self._printed, arguments)).strip("[] "))
         elif name in syntax.HEADINGS or name == "caption":
-            first = len(self.markup.blocks)
-            self._apart("paragraph" if name == "caption" else "heading", arguments[-1:])
-            for block in self.markup.blocks[first:]:
-                block.level = syntax.HEADINGS.index(name) + 1 if block.kind == "heading" else 0
-                if name == "caption":
-                    self._caption = self._table.caption = block
+            self._heading(name, arguments[-1:])
         elif name == "textsuperscript" and arguments:
             after = self._text[span.end : span.end + 2]
             superscripts.add(self._current, self._printed(arguments[-1]), span, after)
@@ -252,6 +254,14 @@ class _Parser:
                 self._wrapped(node, arguments[-1:])
             else:
                 self._current.prose.put(reading, span)
+
+    def _heading(self, name: str, words: list[Any]) -> None:
+        first = len(self.markup.blocks)
+        self._apart("paragraph" if name == "caption" else "heading", words)
+        for block in self.markup.blocks[first:]:
+            block.level = syntax.HEADINGS.index(name) + 1 if block.kind == "heading" else 0
+            if name == "caption":
+                self._caption = self._table.caption = block
 
     def _read_raw(self, name: str, span: Span) -> bool:
         """Take in a macro whose arguments the parser has left in the text, if this is one."""
@@ -293,14 +303,17 @@ class _Parser:
             if not name.endswith("cites") or self._text[end : end + 1] not in ("[", "{"):
                 break
         block, span, self._done = self._current, Span(span.start, end), end
+        printed = "; ".join(f"{key}, p. {page}" if page else key for key, page in cited if key)
         if name in syntax.NAMED_CITES:
-            block.name_authors(span)
+            block.name_authors(printed, span)
+        else:
+            block.print(f"[{printed}]")
         for key, page in cited:
             if key:
                 block.mark(Link("key", key, span, page))
 
     def _pointer(self, node: Any, arguments: list[Any], inner: list[str]) -> bool:
-        """Take in a macro that points at another file, if this is one."""
+        """Take in a macro that points at another file or place, if this is one."""
         name, span = node.macroname, _span(node)
         if name in syntax.BIBLIOGRAPHIES:
             names = filter(None, map(str.strip, inner[-1].split(",")))
@@ -312,8 +325,12 @@ class _Parser:
             self._wrapped(node, arguments[1:])
             if link := link_to(re.sub(r"^run:|\\(?=[#_%&])", "", inner[0]), span):
                 block.links.append((block.since(start), link))
+        elif name in syntax.REFERENCES:
+            # It reads as the number of a table, but no judge takes it for a figure.
+            self._current.stand_in("II", f"[{inner[-1]}]", span)
         elif name == "footnote":
             host, first = self._current, len(self.markup.blocks)
+            host.print(self._page.note(), "raised")
             self._apart("note", arguments[-1:])
             self._block = host
             for link in cited_in_note(self.markup.blocks[first:]):
@@ -330,8 +347,6 @@ class _Parser:
             if name in syntax.RANGES:
                 values.insert(1, "to")
             return " ".join(values).replace(" %", "%")
-        if name in syntax.REFERENCES:
-            return "II"  # It reads as the number of a table, but no judge takes it for a figure.
         if name in syntax.SYMBOLS:
             return syntax.SYMBOLS[name]
         if inner and name.isalpha() and len(name) > 1:

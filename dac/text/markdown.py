@@ -15,7 +15,7 @@ from dac.findings import Span
 from dac.text import dialects, superscripts
 from dac.text.links import cited_in_note, link_to, page_in
 from dac.text.plain import front_matter
-from dac.text.prose import Block, Cell, Link, Markup, Row, Table
+from dac.text.prose import Block, Cell, Link, Look, Markup, Row, Table
 
 _OPTIONS = (
     Options.ENABLE_TABLES
@@ -78,6 +78,11 @@ class _Parser:
         self._note: str | None = None
         self._notes: dict[str, list[Block]] = defaultdict(list)
         self._references: list[tuple[Block, Span, str, Span]] = []
+        self._numbers: dict[str | int, str] = {}  # Of the notes: by label, or else by offset.
+        self._lists: list[int | None] = []  # The next number in each that is open.
+        self._items: list[bool] = []  # False for a box, which the parser is told is an item.
+        self._label = ""
+        self._quotes = 0
 
     def run(self) -> None:
         text, offset = _for_parser(self._text, self._jsx)
@@ -97,6 +102,8 @@ class _Parser:
         cited = {label: cited_in_note(blocks) for label, blocks in self._notes.items()}
         for block, at, label, span in self._references:
             block.links += [(at, replace(link, span=span)) for link in cited.get(label, [])]
+        for label, blocks in self._notes.items():
+            blocks[0].look.label = self._number(label)
         for span in self._masked.notes:
             self._inline_note(span)
 
@@ -112,12 +119,37 @@ class _Parser:
                 (at, replace(link, span=Span(span.start - 2, span.end + 1)))
                 for at, link in block.links
             ]
+        for block in note.blocks[:1]:
+            block.look.label = self._number(span.start - 2)
         self._markup.blocks += note.blocks
+
+    def _number(self, note: str | int) -> str:
+        return self._numbers.setdefault(note, str(len(self._numbers) + 1))
+
+    def _nest(self, tag: str, details: Any, span: Span) -> None:
+        if tag == "List":
+            self._lists.append(details)
+        elif tag == "Item":
+            self._items.append(span.of(self._source).lstrip()[:1] not in ("!", "?", "="))
+            number = self._lists[-1]
+            self._label = ("•" if number is None else f"{number}.") * self._items[-1]
+            self._lists[-1] = None if number is None else number + 1
+        self._quotes += tag == "BlockQuote"
+
+    def _unnest(self, tag: str) -> None:
+        if tag == "List":
+            self._lists.pop()
+        elif tag == "Item":
+            self._items.pop()
+            self._label = ""
+        self._quotes -= tag == "BlockQuote"
 
     @property
     def _current(self) -> Block:
         if self._block is None:
             self._block = Block("note" if self._note else self._kind)
+            self._block.look = Look(self._label, sum(self._items), bool(self._quotes))
+            self._label = ""
             self._markup.blocks.append(self._block)
             if self._note:
                 self._notes[self._note].append(self._block)
@@ -133,6 +165,7 @@ class _Parser:
             self._open.append((len(self._current.prose), details))
         else:
             self._block, self._kind = None, _KINDS.get(tag, "paragraph")
+            self._nest(tag, details, span)
             if tag == "FootnoteDefinition":
                 self._note = details.lower()
             elif tag == "Heading":
@@ -158,6 +191,7 @@ class _Parser:
                 page = link.page or page_in(self._text[span.start : span.start + 200].split("]")[0])
                 block.links.append((block.since(start), replace(link, page=page)))
         else:
+            self._unnest(tag)
             if tag == "TableCell":
                 self._markup.tables[-1].rows[-1].cells.append(Cell([self._current]))
             elif tag == "FootnoteDefinition":
@@ -183,6 +217,7 @@ class _Parser:
         elif name == "FootnoteReference":
             block = self._current
             block.prose.drop_space()
+            block.print(self._number(value.lower()), "raised")
             self._references.append((block, block.since(len(block.prose)), value.lower(), span))
         elif name == "InlineHtml":
             if value.startswith("<!--"):
@@ -216,8 +251,12 @@ class _Parser:
         at, first = span.start, len(block.prose)
         for hidden in dialects.MASKED.finditer(self._text, *span):
             block.prose.copy(self._text, Span(at, hidden.start()))
-            for mark in filter(None, map(self._masked.marks.get, range(*hidden.span()))):
-                here = len(block.prose)
+            for start in filter(self._masked.marks.__contains__, range(*hidden.span())):
+                mark, here = self._masked.marks[start], len(block.prose)
+                if mark.note:
+                    block.print(self._number(start), "raised")
+                elif mark.printed:
+                    block.print(mark.printed)
                 block.labels += [Span(here, here + mark.label)] * bool(mark.label)
                 block.computed += [Span(here, here)] * mark.computed
                 for link in mark.links:

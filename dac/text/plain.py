@@ -4,7 +4,7 @@ import re
 
 from dac.findings import Span
 from dac.text.lines import Lines
-from dac.text.prose import Block, Markup
+from dac.text.prose import Block, Look, Markup
 
 _FRONT_MATTER = re.compile(
     r"\s*---[ \t]*(?:\r\n?|\n)(?=[\w#\"'])(.*?)(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?=[\r\n]|\Z)", re.S
@@ -40,6 +40,9 @@ def parse(text: str) -> Markup:
         if bullet or not previous or breaks(previous, line.strip()):
             level = bullet[0].count("#") if bullet else 0
             markup.blocks.append(Block("heading" if level else "paragraph", level=level))
+            if bullet and not level:
+                label, indent = bullet[0].strip(), len(bullet[0]) - len(bullet[0].lstrip())
+                markup.blocks[-1].look = Look(label if label[1:] else "•", 1 + min(indent // 2, 5))
         prose = markup.blocks[-1].prose
         prose.put(" ", Span(span.start - 1, span.start))
         prose.copy(text, Span(span.start + (bullet.end() if bullet else 0), span.end))

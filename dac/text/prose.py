@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from array import array
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -74,6 +75,11 @@ class Prose:
     def origin(self, span: Span) -> Span:
         return Span(self._starts[span.start], self._ends[span.end - 1])
 
+    def within(self, span: Span) -> Span:
+        """The characters that come from a stretch of the file."""
+        start = bisect_right(self._ends, span.start)
+        return Span(start, max(start, bisect_left(self._starts, span.end)))
+
     def move(self, starts: Sequence[int], ends: Sequence[int]) -> None:
         """It was read from a copy of the file, whose characters came from these places."""
         self._starts = array("i", (starts[n] for n in self._starts))
@@ -127,6 +133,25 @@ class Link:
     page: int | None = None
 
 
+class Printed(NamedTuple):
+    """What the page has where the prose has nothing, or a stand-in. `at` counts in the prose."""
+
+    at: Span
+    text: str
+    style: Literal["citation", "raised"] = "citation"
+
+
+@dataclass
+class Look:
+    """How a block is set on the page. No check depends on it."""
+
+    label: str = ""  # Its bullet, number or note mark.
+    depth: int = 0  # How many lists it is in.
+    quoted: bool = False
+    title: bool = False
+    styles: list[tuple[Span, str]] = field(default_factory=list)  # Where no markup shows them.
+
+
 @dataclass
 class Block:
     """A paragraph or the like. Positions count in its prose, but for each wrapper's second span."""
@@ -142,14 +167,26 @@ class Block:
     level: int = 0  # Of a heading: 1 is the outermost.
     number: int = 0  # Its place in a list, from 1.
     role: Literal["", "reference", "contents"] = ""  # Where the file says that it is such an entry.
+    printed: list[Printed] = field(default_factory=list)
+    look: Look = field(default_factory=Look)
 
     def since(self, start: int) -> Span:
         return Span(min(start, len(self.prose)), len(self.prose))
 
-    def name_authors(self, span: Span) -> None:
+    def name_authors(self, printed: str, span: Span) -> None:
         """Add a stand-in for a citation that is part of its sentence."""
         opens = not self.prose.tail.strip() or re.search(r"[.!?] $", self.prose.tail)
-        self.prose.put("The authors" if opens else "the authors", span)
+        self.stand_in("The authors" if opens else "the authors", printed, span)
+
+    def stand_in(self, words: str, printed: str, span: Span) -> None:
+        start = len(self.prose)
+        self.prose.put(words, span)
+        self.printed.append(Printed(self.since(start), printed))
+
+    def print(self, text: str, style: Literal["citation", "raised"] = "citation") -> None:
+        """Note a mark that the prose leaves out."""
+        at = len(self.prose) - self.prose.tail.endswith(" ")
+        self.printed.append(Printed(Span(at, at), " ".join(text.split()), style))
 
     def mark(self, link: Link) -> None:
         """Add a link that reads as nothing, such as a footnote mark."""
@@ -222,6 +259,7 @@ class Markup:
     missed: list[str] = field(default_factory=list)  # A sentence for each part that is not read.
     unclosed: list[Span] = field(default_factory=list)  # Openings that were passed over.
     front_matter: Span | None = None
+    title: str = ""  # Where it is no block of its own.
     evidence: list[Link] = field(default_factory=list)
     bibliographies: list[Link] = field(default_factory=list)
     includes: list[Link] = field(default_factory=list)

@@ -38,6 +38,7 @@ def add(block: Block, text: str, span: Span, after: str) -> None:
     if links and not power and not (leads and single):  # ¹⁴C and ¹/₂ lead what follows.
         for link in links:
             block.mark(link)
-        block.prose.put(text[len(text.rstrip(" .,;")) :], span)
+        block.print(mark := text.rstrip(" .,;"), "raised")
+        block.prose.put(text[len(mark) :], span)
     else:
         block.prose.put(raised(text, before), span)

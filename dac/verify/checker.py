@@ -89,7 +89,9 @@ class Checker:
             opened = await self.library.open(plan.evidence.sources)
             review = await asyncio.to_thread(Review, plan.files, opened.sources)
             problems += opened.problems
-            problems += await asyncio.to_thread(left_behind, plan.files[0])
+            problems += await asyncio.to_thread(
+                lambda: [*left_behind(plan.files, plan.surroundings)]
+            )
             hashes = {path: source.sha256 for path, source in opened.sources.items()}
             claims = list(plan.claims)
             if near is not None:
@@ -106,12 +108,11 @@ class Checker:
                             yield review.apply(answer)
                         else:
                             skipped.append(answer)
-        order = [file.path for file in plan.files]
-        findings.sort(key=lambda finding: (order.index(finding.path), finding.span))
+        findings.sort(key=lambda finding: plan.position(finding.path, finding.span))
         report = Report(
             path=plan.path,
             findings=tuple(findings),
-            skipped=tuple(sorted(skipped, key=lambda item: (order.index(item.path), item.span))),
+            skipped=tuple(sorted(skipped, key=lambda item: plan.position(item.path, item.span))),
             problems=tuple(problems + self._closing_problems(plan, findings, problems)),
             sources=hashes,
             stats=self.stats - before,

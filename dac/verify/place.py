@@ -10,6 +10,7 @@ from dac.cache import digest
 from dac.drafts.claims import Claim
 from dac.findings import Finding, Fix, Span
 from dac.judges.judge import Ruling
+from dac.text import printed
 from dac.verify.plan import Plan
 
 _MARKUP = re.compile(r"[\\`*_{}\[\]<>|~#\r\n]")
@@ -47,6 +48,13 @@ class Placer:
             focus = Span(max(focus.start, 0), focus.end if focus.end > 0 else len(claim.prose))
         if fix:
             fix = Fix(fix.span.shifted(-lead), fix.text) if fix.span.start >= lead else None
+        marked, message = None, ruling.message
+        if focus and focus.end > focus.start:
+            marked, read = claim.prose.origin(focus), focus.of(claim.prose.text)
+            # The judge may have read a stand-in, such as "the authors", which nobody wrote.
+            if read in message and read != marked.of(file.text):
+                before, _, after = message.rpartition(read)
+                message = before + (printed.words_at(file.markup, marked) or read) + after
         line, column = file.lines.locate(claim.span.start)
         cited = self._plan.evidence.cited
         return Finding(
@@ -57,9 +65,9 @@ class Placer:
             line=line + 1,
             column=column + 1,
             verdict=ruling.verdict,
-            message=ruling.message,
+            message=message,
             confidence=ruling.confidence,
-            focus=claim.prose.origin(focus) if focus and focus.end > focus.start else None,
+            focus=marked,
             fix=_place_fix(claim, fix, file.text) if fix else None,
             evidence=ruling.passages,
             cites=any((claim.path, link) in cited for link in claim.links),

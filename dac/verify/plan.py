@@ -50,7 +50,20 @@ class Plan:
     opted_in: bool = False
     part_of: Path | None = None  # The main file, if this is another one.
     inputs: Mapping[Path, str] = field(default_factory=dict)  # The draft's other files, as read.
-    entries: Mapping[Path, Span] = field(default_factory=dict)  # Where each part is taken in.
+    # For each part, the commands that lead to it, from the main file's on.
+    entries: Mapping[Path, tuple[Span, ...]] = field(default_factory=dict)
+    confined: bool = False  # Whether nothing outside the project may be read.
+
+    @property
+    def surroundings(self) -> Path:
+        """Where the draft may have been moved from: the project, or else the working folder."""
+        root, here = self.project.root, real(Path())
+        bounded = self.confined or self.project.configured or (root / ".git").exists()
+        return root if bounded or not root.is_relative_to(here) or here == here.parent else here
+
+    def position(self, path: Path, span: Span) -> tuple[Span, ...]:
+        """Sorts the stretches of all its files into reading order."""
+        return (*self.entries.get(path, ()), span)
 
     def file(self, path: Path) -> Draft:
         return next(file for file in self.files if file.path == path)
@@ -85,7 +98,9 @@ def survey(request: Request, typed: bool = False) -> tuple[Plan, list[Draft]]:
         problems = []
     plan = Plan(path, project, tuple(checked), evidence, (), (), tuple(problems), opted_in)
     inputs = {other: text for other, text in texts.items() if other != path}
-    return replace(plan, part_of=part_of, inputs=inputs, entries=entries), files
+    return replace(
+        plan, part_of=part_of, inputs=inputs, entries=entries, confined=bool(request.top)
+    ), files
 
 
 def _whole(draft: Draft, request: Request) -> tuple[Project, Parts, dict[Path, str]]:

@@ -78,3 +78,52 @@ async def test_a_decision_that_cannot_be_written_is_not_shown_as_made(tmp_path):
         (tmp_path / "a.md.review.jsonl").mkdir()
         assert (await decide(client, "999", "Dismiss"))[-2:] == BOTH
         assert "not recorded" in client.messages[-1].message
+
+
+async def test_an_approval_never_replaces_an_error_that_was_not_on_screen(tmp_path):
+    async with editor(tmp_path) as client, editor(tmp_path, env={"DAC_REVIEWER": "B"}) as other:
+        await client.checked("a.md")
+        await other.checked("a.md")
+        offered = (await client.actions("a.md", "1932"))["Approve this sentence"]
+        await decide(other, "1932", "Confirm")
+        await client.perform(offered)
+        assert "B has confirmed an error here" in client.messages[-1].message
+        await client.settled("a.md")
+        assert client.marks("a.md")[-1] == ("confirmed", "The bridge opened in 1932.")
+        assert await decide(client, "1932", "Approve") == BOTH
+
+
+async def test_a_request_in_the_first_releases_form_still_works(tmp_path):
+    async with editor(tmp_path) as client:
+        await client.checked("a.md")
+        place = client.uri("a.md"), client.versions[client.uri("a.md")], *[DRAFT.index("999")] * 2
+        await client.run("dac.decide", *place, "confirm")
+        await client.run("dac.decide", *place, "dismiss", "By phone")
+        await client.settled("a.md")
+        assert client.marks("a.md") == BOTH[1:]
+        assert "By phone" in await client.hover("a.md", "999")
+
+
+async def test_anothers_decision_is_withdrawn_only_after_a_question_and_on_record(tmp_path):
+    async with editor(tmp_path, env={"DAC_REVIEWER": "B"}) as other:
+        await other.checked("a.md")
+        await decide(other, "999", "Dismiss")
+    async with editor(tmp_path) as client:
+        await client.checked("a.md")
+        client.choose = lambda titles: "Keep It"
+        assert await decide(client, "999", "Undo") == BOTH[1:]
+        client.choose = lambda titles: "Withdraw"
+        assert await decide(client, "999", "Undo") == BOTH
+        assert "Tester withdrew it" in await client.hover("a.md", "999")
+
+
+async def test_a_confirmed_error_is_neither_listed_nor_counted_as_supported(tmp_path):
+    async with editor(tmp_path) as client:
+        await client.checked("a.md")
+        await decide(client, "1932", "Confirm")
+        await decide(client, "Will", "Confirm")
+        counts = client.status("a.md").counts
+        assert (counts.supported, counts.confirmed, counts.contradicted) == (0, 2, 2)
+        groups = [claim["group"] for claim in await client.run("dac.claims", client.uri("a.md"))]
+        assert groups == ["contradicted"] * 2 + ["confirmed"] * 2
+        assert "Supported" not in await client.hover("a.md", "1932")

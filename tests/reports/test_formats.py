@@ -11,6 +11,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from dac.reports import github, html, sarif
+from dac.verify.plan import Request, prepare
 from support import ROOT, require
 
 HOSTILE = "<script>alert(1)</script> [x](1) {0} 100%\n::error::"
@@ -85,8 +86,34 @@ def test_github_gets_one_command_a_finding_whatever_the_text_holds(check):
     ]
 
 
+def audit(report):
+    return LexborHTMLParser(html.render([report], {report.path: prepare(Request(report.path))}))
+
+
+def test_the_audit_record_prints_sentences_as_they_read_and_counts_its_rows(check):
+    main = r"""% evidence: s.txt
+\documentclass{article}\begin{document}
+Sales rose \textbf{12} percent in~2023, as 2 + 2 = 5 shows.\input{b}
+The last ship sailed in 1990.\footnote{It was\x01 blue.} It rained for days \cite{moss}.
+\bibliography{r}\end{document}""".replace(r"\x01", "\x01")
+    files = {"b.tex": r"Table~\ref{t} lists 9 ships.", "r.bib": "@book{moss, title={Rain}}"}
+    files |= {"moss.txt": "It rained.", "dac.toml": 'exclude = ["moss.txt"]'}
+    page = audit(check({"a.tex": main, "s.txt": "Words.", **files}))
+    assert [said.text() for said in page.css(".said")] == [
+        "Sales rose 12 percent in 2023, as 2 + 2 = 5 shows.",
+        "Table [t] lists 9 ships.",
+        "The last ship sailed in 1990.1",
+        "It was  blue.",
+        "It rained for days [moss].",
+    ]
+    verdicts = [cell.text() for cell in page.css("td > b")]
+    assert verdicts == ["Contradicted", *["Unsupported"] * 3, "Not checked"]
+    counts = "5 claims in 1 draft: 1 contradicted, 3 unsupported, 1 not checked. 0 of 5 signed off."
+    assert counts in page.body.text()
+
+
 def test_the_audit_record_has_each_claim_quotation_decision_and_hash(reviewed, tmp_path):
-    page = LexborHTMLParser(html.render([reviewed]))
+    page = audit(reviewed)
     *rows, source = (" ".join(row.text(separator=" ").split()) for row in page.css("tbody tr"))
     assert len(rows) == 8
     for words in ("Contradicted", "employs 44", "employs 40", "Dismissed by Reviewer B", "joined"):
@@ -98,8 +125,8 @@ def test_the_audit_record_has_each_claim_quotation_decision_and_hash(reviewed, t
 
 
 def test_the_audit_record_loads_nothing_and_keeps_text_as_text(check):
-    page = LexborHTMLParser(html.render([check(FILES)]))
+    page = audit(check(FILES))
     assert not page.css("script, link, [src], [href], cite b")
-    assert HOSTILE in page.css_first(".said").text()
+    assert HOSTILE.replace("\n", " ") in page.css_first(".said").text()
     assert HOSTILE in page.css_first("blockquote").text()
     assert "The check is incomplete." in page.body.text()

@@ -25,9 +25,9 @@ def saved(document):
 
 @pytest.fixture
 def copy_of(check):
-    def copy_of(data, **files):
+    def copy_of(data, every=False, **files):
         report = check({"a.docx": data} | SOURCE | files)
-        return word.render(report, parse(data, "a.docx").text)
+        return word.render(report, parse(data, "a.docx").text, every=every)
 
     return copy_of
 
@@ -76,7 +76,7 @@ def letters(data):
 
 
 def test_each_finding_is_a_comment_on_its_sentence(copy_of, draft):
-    document = docx.Document(io.BytesIO(copy_of(draft)))
+    document = docx.Document(io.BytesIO(copy_of(draft, every=True)))
     assert commented(document) == [
         ("Editor", "Really?", "15 percent"),
         ("dac", "Contradicted:", "Sales rose 215 percent in 2023."),
@@ -84,6 +84,11 @@ def test_each_finding_is_a_comment_on_its_sentence(copy_of, draft):
         ("dac", "Unsupported:", "The yard opened in 1990."),
     ]
     assert f"s.txt, line 1: “{SALES}”\nFix: 215 → 125" in list(document.comments)[1].text
+
+
+def test_by_default_only_what_needs_attention_is(copy_of, draft):
+    said = [first for _, first, _ in commented(docx.Document(io.BytesIO(copy_of(draft))))]
+    assert said == ["Really?", "Contradicted:", "Unsupported:"]
 
 
 def test_accepting_gives_the_fix_and_rejecting_gives_the_original(copy_of, draft):
@@ -111,7 +116,7 @@ def test_a_finding_in_a_footnote_is_a_comment_on_its_mark(copy_of, tmp_path):
     text = f"{STAFF}[^1] Is it so?\n\n[^1]: {SALES.replace('125', '215')}"
     subprocess.run([require("pandoc"), "-o", tmp_path / "p.docx"], input=text.encode(), check=True)
     document = docx.Document(io.BytesIO(copy_of((tmp_path / "p.docx").read_bytes())))
-    note = list(document.comments)[1]
+    [note] = document.comments
     assert note.text.startswith("On “Sales rose 215")
     assert note.text.endswith("Fix: 215 → 125")
     start = f".//w:commentRangeStart[@w:id={note.comment_id}]"
@@ -135,6 +140,6 @@ def test_libreoffice_sees_the_comments_and_the_change(copy_of, draft, tmp_path):
     command = [require("soffice"), profile, "--headless", "--convert-to", "fodt", "copy.docx"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=600)
     opened = (tmp_path / "copy.fodt").read_text()
-    assert opened.count("<office:annotation ") == 4
+    assert opened.count("<office:annotation ") == 3
     assert "<text:deletion>" in opened
     assert "<text:insertion>" in opened

@@ -85,8 +85,11 @@ async def test_undo_brings_back_what_was_replaced(desk):
     assert await desk.actions() == ["approve"]
     (await desk.review()).undo([second], "Reviewer B")
     assert await desk.actions() == ["confirm"]
-    (await desk.review()).undo([first], "Reviewer B")
-    assert (await desk.actions(), await desk.lapses()) == ([None], [[]])
+    assert (await desk.review()).undo([first, second], "Reviewer A") == [first]
+    [finding] = (await desk.check()).findings
+    [kept] = finding.history  # One's own slip leaves no trace. Another's withdrawal does.
+    assert (finding.decision, kept.id, kept.withdrawn) == (None, second, True)
+    assert kept.lapsed.startswith("Reviewer B withdrew it on 20")
     with pytest.raises(DacError, match="not in this draft's log"):
         (await desk.review()).undo(["nothing"], "Reviewer B")
 
@@ -175,7 +178,7 @@ async def test_another_model_lapses_nothing(desk):
 async def test_an_approval_rests_on_the_passage_attached_before_it(desk):
     desk.write(SALES, a="Turnover was up by an eighth.")
     source = await desk.checker.library.source(desk.folder / "report.evidence/a.txt")
-    await desk.decide("Sales", "note", attached=source.passages([0]))
+    await desk.decide("Sales", "note", attached=dict.fromkeys(source.passages([0]), ""))
     await desk.decide("Sales")
     [finding] = (await desk.check()).findings
     assert finding.signed_off

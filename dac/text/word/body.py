@@ -1,6 +1,7 @@
 """The paragraphs, tables, text boxes, notes and comments of a Word document, in reading order."""
 
 import re
+from bisect import insort
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,9 +12,11 @@ from docx.oxml.ns import qn
 
 from dac.findings import Span
 from dac.text.links import cited_in_note, files_named
-from dac.text.prose import Block, Cell, Link, Markup, Row, Table
+from dac.text.numbering import numeral
+from dac.text.prose import Block, Cell, Link, Look, Markup, Printed, Row, Table
 from dac.text.word import citations, paragraphs
 from dac.text.word.fields import Fields
+from dac.text.word.numbering import Numbering
 from dac.text.word.paragraphs import Stretch
 from dac.text.word.runs import OBJECT, Styles, child, inside, piece, value
 
@@ -68,6 +71,7 @@ class _Reader:
         self._sources = citations.own_sources(document)
         self._fields = Fields(document.part)
         self._items: Counter[str] = Counter()  # How many each numbered list has had.
+        self._numbering = Numbering(document)
         self._notes = {
             (kind, note.get(qn("w:id"))): (note, relation.target_part)
             for kind, relationship in _NOTES.items()
@@ -97,6 +101,10 @@ class _Reader:
             for paragraph in self._file.paragraphs[first:]:
                 paragraph.locator = f"{key[0]} {counts[key[0]]}"
                 paragraph.number, paragraph.anchor = None, anchor
+            mark = numeral(counts[key[0]], "1" if key[0] == "footnote" else "i")
+            insort(host.printed, Printed(at, mark, "raised"), key=lambda printed: printed.at)
+            for block in self._blocks[first : first + 1]:
+                block.look.label = mark
             cited = cited_in_note(self._blocks[first:])
             host.links += [(at, replace(link, span=span)) for link in cited]
         self._file.text = "".join(self._pieces)
@@ -149,6 +157,7 @@ class _Reader:
         text = "".join(part.text for part in parts)
         if text.replace(OBJECT, "").strip():
             block = self._block(elements[-1], kind, text)
+            block.look = self._look(elements[-1])
             places = paragraphs.write(block, parts, self._sources)
             runs = [(p.span, p.element) for p in parts if _is_verbatim(p)]
             number, span = len(self._blocks) + 1, Span(start, start + len(text))
@@ -181,6 +190,17 @@ class _Reader:
             self._items[str(listed)] += 1
             block.number = self._items[str(listed)]
         return block
+
+    def _look(self, element: Any) -> Look:
+        style = self._styles.name(value(element, "w:pPr", "w:pStyle"))
+        look = Look(quoted=style.endswith(("quote", "block text")), title=style == "title")
+        if (key := self._styles.setting(element, "w:numPr", "w:numId")) and key != "0":
+            level = min(_count(self._styles.setting(element, "w:numPr", "w:ilvl") or ""), 8)
+            # Word's styles "List Bullet 2" and the like are lists of their own, set further in.
+            named = re.fullmatch(r"list \w+ ([2-5])", style)
+            look.label = self._numbering.label(key, level)
+            look.depth = int(named[1]) if named and not level else level + 1
+        return look
 
     def _marks(self, part: Stretch, block: Block, at: Span) -> None:
         """Follow the comments and the references to notes."""

@@ -16,6 +16,7 @@ from dac.text.word.fields import Field, Fields
 from dac.text.word.runs import Styles, is_raised, shown, value
 
 _MATHS = qn("m:oMath")
+_STYLES = {qn("w:b"): "strong", qn("w:i"): "em"}
 _NARRATIVE = re.compile(r"[^\W\d].*[(\[][^()]*\d[^()]*[)\]]\s*")  # As in "Moss (2019)".
 
 
@@ -28,6 +29,7 @@ class Stretch:
     span: Span
     raised: bool = False
     fields: tuple[Field, ...] = ()
+    style: str = ""
 
     @property
     def citation(self) -> Field | None:
@@ -44,7 +46,9 @@ def stretches(paragraph: Any, start: int, styles: Styles, fields: Fields) -> Ite
                 text, held = text + more, fields.open
         if element.tag == _MATHS:
             text = equations.linear(element, styles)
-        yield Stretch(element, text, Span(start, start + len(text)), is_raised(look), held)
+        style_names = " ".join(name for tag, name in _STYLES.items() if look.get(tag))
+        span = Span(start, start + len(text))
+        yield Stretch(element, text, span, is_raised(look), held, style_names)
         start += len(text)
     fields.end_paragraph()
 
@@ -59,15 +63,17 @@ def write(block: Block, parts: list[Stretch], sources: dict[str, str]) -> list[S
         first, text = group[0], "".join(part.text for part in group)
         span, before = Span(first.span.start, group[-1].span.end), len(block.prose)
         if first.citation:
-            _cite(block, first.citation, text, span, sources)
+            _cite(block, first, text, span, sources)
         elif first.raised and any("NOTEREF" in field.code for field in first.fields):
             block.prose.drop_space()  # It counts in the notes, and not in the reference list.
+            block.print(text, "raised")
         elif first.raised and re.search(r"\d", text) and len(text) < 200:
             after = groups[n + 1][0].text if n + 1 < len(groups) else ""
             superscripts.add(block, text, span, after)
         else:
             block.prose.copy(text, Span(0, len(text)), shift=span.start)
         at = block.since(before)
+        block.look.styles += [(at, first.style)] * bool(first.style)
         if first.element.tag == _MATHS:
             block.maths.append(at)
         for field in first.fields:
@@ -82,14 +88,18 @@ def write(block: Block, parts: list[Stretch], sources: dict[str, str]) -> list[S
     return [Span(min(a, len(block.prose)), min(b, len(block.prose))) for a, b in found]
 
 
-def _cite(block: Block, field: Field, text: str, span: Span, sources: dict[str, str]) -> None:
+def _cite(block: Block, first: Stretch, text: str, span: Span, sources: dict[str, str]) -> None:
+    field = first.citation
+    assert field
     works = citations.works(field.code, field.data, sources)
     links = [Link("reference", work.description, span, work.page) for work in works]
     described = [
         Link("reference", re.sub(r"[][()]", "", part).strip(), span) for part in text.split(";")
     ]
     if block.kind != "note" and _NARRATIVE.fullmatch(text):
-        block.name_authors(span)
+        block.name_authors(text.strip(), span)
+    else:
+        block.print(text, "raised" if first.raised else "citation")
     for link in links or superscripts.numbers(text, span) or described:
         block.mark(link)
     if text.endswith(" "):

@@ -49,6 +49,9 @@ def check(
     explain: Annotated[
         bool, typer.Option("--explain", help="Show what each verdict rests on, in text or JSON.")
     ] = False,
+    comment_all: Annotated[
+        bool, typer.Option("--comment-all", help="In a Word copy, comment on every claim.")
+    ] = False,
 ) -> None:
     """Check drafts against their evidence.
 
@@ -66,6 +69,8 @@ def check(
         raise DacError("--require-signoff needs the claims checked. Drop --arithmetic-only.")
     if explain and format not in ("text", "json"):
         raise DacError("--explain works with --format text or json.")
+    if comment_all and format != "docx":
+        raise DacError("--comment-all works with --format docx.")
     output = destination(paths, format, output)
     given = {"fail_on": fail_on, "judge": judge, "model": model, "max_calls": max_calls}
     given = {k: v for k, v in (given | {"cache": not no_cache and None}).items() if v is not None}
@@ -75,5 +80,5 @@ def check(
         for path in paths
     ]
     run = asyncio.run(check_all(requests, flags, require_signoff))
-    write(run, format, output, explain)
+    write(run, format, output, explain or comment_all)
     raise typer.Exit(run.code)

@@ -32,16 +32,17 @@ def destination(paths: Sequence[Path], format: str, output: Path | None) -> Path
     return output
 
 
-def write(run: Run, format: str, output: Path | None, explain: bool = False) -> None:
+def write(run: Run, format: str, output: Path | None, full: bool = False) -> None:
+    """A `full` report tells of every claim, and not only of those that need attention."""
     if output is None and format == "text":
         sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
         console = Console(highlight=False, soft_wrap=True)
         width = min(console.width, 100) if console.is_terminal else 100
-        console.print(text.render(run.reports, run.signoff, width, explain), end="")
+        console.print(text.render(run.reports, run.signoff, width, full), end="")
         return
     if format == "docx" and not run.plans:
         raise DacError(run.reports[0].problems[0].message)  # There is nothing to make a copy of.
-    content = _render(run, format, explain)
+    content = _render(run, format, full)
     if output is None:
         sys.stdout.buffer.write(content)
         return
@@ -58,20 +59,20 @@ def write(run: Run, format: str, output: Path | None, explain: bool = False) -> 
     print(text.printable(said), file=sys.stderr)
 
 
-def _render(run: Run, format: str, explain: bool) -> bytes:
+def _render(run: Run, format: str, full: bool) -> bytes:
     if format == "docx":
         from dac.reports import word
 
         [plan] = run.plans.values()
-        return word.render(run.reports[0], plan.files[0].text, run.signoff)
+        return word.render(run.reports[0], plan.files[0].text, run.signoff, every=full)
     if format == "html":
         from dac.reports import html
 
-        content = html.render(run.reports)
+        content = html.render(run.reports, run.plans)
     elif format == "json":
-        content = json.render(run.reports, explain)
+        content = json.render(run.reports, full)
     elif format == "text":
-        content = text.render(run.reports, run.signoff, explain=explain).plain
+        content = text.render(run.reports, run.signoff, explain=full).plain
     else:
         content = {"github": github, "sarif": sarif}[format].render(run.reports, run.signoff)
     return content.encode(errors="replace")

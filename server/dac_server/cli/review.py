@@ -17,7 +17,8 @@ def review(
         typer.Option("--evidence", "-e", help="A source, folder or pattern. May be repeated."),
     ] = None,
     port: Annotated[
-        int, typer.Option(min=0, max=65535, show_default="any free one", help="On 127.0.0.1.")
+        int,
+        typer.Option(min=0, max=65535, show_default="the last one, or any", help="On 127.0.0.1."),
     ] = 0,
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
     reattach: Annotated[

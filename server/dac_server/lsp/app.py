@@ -22,11 +22,11 @@ from dac_server.lsp import (
     renaming,
     status,
     sync,
-    watch,
 )
 from dac_server.lsp.checks import check_now
 from dac_server.lsp.engine import Engine
 from dac_server.lsp.server import Server
+from dac_server.session import watch
 
 _FEATURES = [
     sync,
@@ -58,5 +58,5 @@ def create(engine: Engine, root: Path | None = None) -> Server:
 
 def _initialize(ls: Server, params: types.InitializeParams) -> None:
     configuration.remember(ls, params.initialization_options)
-    ls.spawn(watch.watch(ls))
+    ls.spawn(watch(lambda: filter(None, (document.session for document in ls.documents.values()))))
     ls.spawn(progress.report(ls))

@@ -1,45 +1,43 @@
 """When a document is checked, and how the results reach it."""
 
 import asyncio
-from contextlib import aclosing
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from dac.errors import DacError, cause
 from dac.findings import Finding, Problem, Report, Span
 from dac_server.lsp import configuration, parts
 from dac_server.lsp.document import Cause, Document, Placed
 from dac_server.lsp.publish import publish, publish_soon
-from dac_server.lsp.server import Server, log
+from dac_server.lsp.server import Server
 from dac_server.lsp.wording import for_editors
+from dac_server.session import Session, Task
 
 if TYPE_CHECKING:
+    from dac.verify.checker import Checker
     from dac.verify.plan import Plan
-    from dac_server.lsp.snapshot import Snapshot
+    from dac_server.snapshot import Snapshot
 
 _STRENGTH = get_args(Cause)
-_Task = asyncio.Task[None] | None
 
 
 def schedule(
-    server: Server, document: Document, why: Cause, delay: float = 0, after: _Task = None
-) -> None:
-    """Start afresh. Claims are judged if `why` is as strong as the `check_on` setting asks.
-
-    They wait for the check that they come `after`, so that a sentence in both is judged once.
-    """
+    server: Server, document: Document, why: Cause, delay: float = 0, after: Task = None
+) -> Task:
+    """Start afresh. Claims are judged if `why` is as strong as the `check_on` setting asks."""
     document.stop()
     document.asked = max(document.asked, why, key=_STRENGTH.index)
-    document.state, document.planning, document.pending = "checking", True, 0
-    document.task = server.spawn(_check(server, document, delay, after))
+    document.state, document.pending = "checking", 0
+    document.session = document.session or _Session(server, document)
+    task = server.keep(document.session.restart(delay, after))
     publish(server, document)
+    return task
 
 
 def schedule_draft(server: Server, document: Document, why: Cause) -> None:
     """The document, and then the other open files of its draft."""
-    schedule(server, document, why)
+    task = schedule(server, document, why)
     for other in parts.readers(server, document):
-        schedule(server, other, why, after=document.task)
+        schedule(server, other, why, after=task)
 
 
 def look_again(server: Server) -> None:
@@ -56,60 +54,79 @@ async def check_now(server: Server, uri: str) -> None:
     schedule_draft(server, document, "demand")
 
 
-def _catch_up(server: Server, why: Cause, after: _Task) -> None:
+def _catch_up(server: Server, why: Cause, after: Task) -> None:
     for document in parts.outdated(server):
         schedule(server, document, why, after=after)
 
 
-async def _check(server: Server, document: Document, delay: float, after: _Task) -> None:
-    await asyncio.sleep(delay)
-    try:
-        snapshot = await _plan(server, document)
-        plan, now = snapshot.plan, (document.version, snapshot.disk)
+class _Session(Session):
+    def __init__(self, server: Server, document: Document) -> None:
+        super().__init__()
+        self._server, self._document = server, document
+        self._wordings: dict[tuple[Path, Span], object] = {}
+        self._made: dict[tuple[Path, Span, str], Placed] = {}
+        self._now: object = None  # The version and the files that the check set out from.
+
+    async def take(self) -> "Snapshot":
+        server, document = self._server, self._document
+        if document.editor is None:
+            document.editor = await configuration.fetch(server, document.uri)
+        await server.engine.load()
+        from dac_server.lsp import memory
+        from dac_server.snapshot import take
+
+        amiss = memory.compare if document.file and not server.root else None
+        return await asyncio.to_thread(take, server.request(document), True, amiss)
+
+    async def planned(self, snapshot: "Snapshot") -> bool:
+        server, document = self._server, self._document
+        parts.renew(server, document, snapshot)
+        _adopt(document, snapshot)
+        self._now, self.near = (document.version, snapshot.disk, snapshot.logs), document.edited_at
         # Not from within this task, which may be among those that are started afresh.
-        asyncio.get_running_loop().call_soon(_catch_up, server, document.asked, document.task)
-        if plan and _due(document, plan):
-            if after:
-                await asyncio.wait([after])
-            await _judge(server, document, plan)
-            document.judged = now
-        document.state = "stale" if plan and document.judged != now else "done"
-    except Exception as error:
-        message = str(error)
-        if not isinstance(error, DacError):
-            log.exception("The check of %s failed.", document.path.name)
-            message = f"dac failed unexpectedly ({cause(error)}). This is a bug; please report it."
-        for file in document.files:
-            file.findings.clear()
-        document.problems = {Problem("failed", message, document.path): None}
-        document.state = "done"
-    document.asked, document.pending, document.task = "type", 0, None
-    server.activity = None
-    publish(server, document)
+        asyncio.get_running_loop().call_soon(_catch_up, server, document.asked, self.task)
+        wanted = snapshot.plan.project.settings.check_on if snapshot.plan else "type"
+        return _STRENGTH.index(document.asked) >= _STRENGTH.index(wanted)
 
+    async def begin(self, plan: "Plan") -> "Checker":
+        self._document.pending, self._wordings, self._made = len(plan.claims), _wordings(plan), {}
+        publish_soon(self._server, self._document)
+        return await self._server.engine.checker(plan.project.settings)
 
-def _due(document: Document, plan: "Plan") -> bool:
-    return _STRENGTH.index(document.asked) >= _STRENGTH.index(plan.project.settings.check_on)
+    async def found(self, finding: Finding, checker: "Checker") -> None:
+        server, document = self._server, self._document
+        locations = await server.views.locate(finding, checker.library, server.text)
+        placed = Placed(finding, locations, self._wordings.get((finding.path, finding.span)))
+        document.parts.get(finding.path, document).add(placed)
+        self._made[finding.path, finding.span, finding.kind] = placed
+        document.pending -= finding.kind == "claim"
+        server.activity = None
+        publish_soon(server, document)
 
+    def concluded(self, report: Report) -> None:
+        _conclude(self._document, report, self._made)
+        self._document.judged = self._now
 
-async def _plan(server: Server, document: Document) -> "Snapshot":
-    if document.editor is None:
-        document.editor = await configuration.fetch(server, document.uri)
-    await server.engine.load()
-    from dac_server.lsp.snapshot import take
+    def ended(self, failure: str | None) -> None:
+        document = self._document
+        document.state = "stale" if document.plan and document.judged != self._now else "done"
+        if failure:
+            for file in document.files:
+                file.findings.clear()
+            document.problems = {Problem("failed", failure, document.path): None}
+            document.state = "done"
+        document.asked, document.pending, self._server.activity = "type", 0, None
+        publish(self._server, document)
 
-    request = server.request(document)
-    snapshot = await asyncio.to_thread(take, request, claims=True, saved=bool(document.file))
-    parts.renew(server, document, snapshot)
-    _adopt(document, snapshot)
-    document.planning = False
-    return snapshot
+    async def inputs_changed(self) -> None:
+        if self._server.documents.get(self._document.uri) is self._document:
+            schedule(self._server, self._document, "save")
 
 
 def _adopt(document: Document, new: "Snapshot") -> None:
     """Earlier results stand until they are replaced, unless their sentence or source is gone."""
     old = document.snapshot
-    same_disk = old is not None and old.disk == new.disk
+    same_disk = old is not None and (old.disk, old.logs) == (new.disk, new.logs)
     now = _wordings(new.plan) if new.plan else {}
 
     def stands(placed: Placed) -> bool:
@@ -148,26 +165,6 @@ def _set_problems(document: Document, problems: list[Problem]) -> None:
     for problem in (problem for problem in problems if problem.code != "unchecked"):
         path, span = document.snapshot.link_of(problem) or (document.path, None)
         document.parts.get(path, document).problems[for_editors(problem)] = span
-
-
-async def _judge(server: Server, document: Document, plan: "Plan") -> None:
-    document.pending = len(plan.claims)
-    publish_soon(server, document)
-    checker = await server.engine.checker(plan.project.settings)
-    wordings = _wordings(plan)
-    made: dict[tuple[Path, Span, str], Placed] = {}
-    async with aclosing(checker.run(plan, near=document.edited_at)) as results:
-        async for result in results:
-            if isinstance(result, Finding):
-                locations = await server.views.locate(result, checker.library, server.text)
-                placed = Placed(result, locations, wordings.get((result.path, result.span)))
-                document.parts.get(result.path, document).add(placed)
-                made[result.path, result.span, result.kind] = placed
-                document.pending -= result.kind == "claim"
-                server.activity = None
-                publish_soon(server, document)
-            else:
-                _conclude(document, result, made)
 
 
 def _conclude(

@@ -56,7 +56,7 @@ def of_finding(document: Document, placed: Placed) -> Iterator[Diagnostic]:
             range=document.text.range(placed.underline(fault)),
             severity=severity,
             source="dac",
-            code="arithmetic" if finding.kind == "arithmetic" else finding.verdict.value,
+            code=_code(finding),
             message=_message(finding, fault),
             related_information=[
                 DiagnosticRelatedInformation(placed.locations[p], f"“{excerpt(p.quote, 200)}”")
@@ -64,6 +64,12 @@ def of_finding(document: Document, placed: Placed) -> Iterator[Diagnostic]:
             ]
             or None,
         )
+
+
+def _code(finding: Finding) -> str:
+    if finding.confirmed and finding.verdict is Verdict.SUPPORTED:
+        return "confirmed"
+    return "arithmetic" if finding.kind == "arithmetic" else finding.verdict.value
 
 
 def _severity(document: Document, finding: Finding) -> DiagnosticSeverity | None:
@@ -81,8 +87,10 @@ def _severity(document: Document, finding: Finding) -> DiagnosticSeverity | None
 
 def _message(finding: Finding, fault: Finding) -> str:
     lead = "Not checked: " if finding.verdict is Verdict.UNCHECKED else ""
-    lapsed = [d for d in finding.history if d.lapsed and d.action != "note"]
+    lapsed = [d for d in finding.history if d.lapsed and d.action != "note" and not d.withdrawn]
     decisions = [finding.decision] if finding.decision else lapsed[-1:]
+    if finding.decision and finding.confirmed and finding.verdict is Verdict.SUPPORTED:
+        return describe(finding.decision)  # "The source backs this" would read as a pass.
     return " ".join([lead + fault.message, *map(describe, decisions)])
 
 

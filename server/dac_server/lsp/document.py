@@ -11,11 +11,12 @@ from lsprotocol.types import Diagnostic, Location
 from dac.findings import Finding, Passage, Problem, Span, Unjudged
 from dac_server.lsp.change import Change
 from dac_server.lsp.positions import Text
+from dac_server.session import Session
 
 if TYPE_CHECKING:
     from dac.settings import Settings
     from dac.verify.plan import Plan
-    from dac_server.lsp.snapshot import Snapshot
+    from dac_server.snapshot import Snapshot
 
 Cause = Literal["type", "save", "demand"]  # Of a check, from the weakest to the strongest.
 
@@ -53,17 +54,20 @@ class Document:
     unjudged: dict[Span, Unjudged] = field(default_factory=dict)  # No finding, but a decision.
     problems: dict[Problem, Span | None] = field(default_factory=dict)  # Each with its link.
     state: Literal["checking", "done", "stale"] = "checking"
-    planning: bool = True  # Whether a newer snapshot is on its way.
     pending: int = 0
     edited_at: int = 0
     asked: Cause = "type"  # The strongest cause not yet acted on.
-    task: asyncio.Task[None] | None = None
+    session: Session | None = None  # A main file's copy of a part has none.
     timer: asyncio.TimerHandle | None = None
     published: tuple[int | None, list[Diagnostic]] = (None, [])
 
     @property
     def plan(self) -> "Plan | None":
         return self.snapshot.plan if self.snapshot else None
+
+    @property
+    def planning(self) -> bool:
+        return self.session is None or self.session.planning
 
     @property
     def settings(self) -> "Settings | None":
@@ -104,7 +108,8 @@ class Document:
         return (self.findings[key] for key in sorted(keys))
 
     def stop(self) -> None:
-        for work in (self.task, self.timer):
-            if work:
-                work.cancel()
-        self.task = self.timer = None
+        if self.session:
+            self.session.stop()
+        if self.timer:
+            self.timer.cancel()
+        self.timer = None

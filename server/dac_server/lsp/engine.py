@@ -32,7 +32,7 @@ class Engine:
     async def load(self) -> None:
         """Import the core off the loop. After this, importing a part of it costs nothing."""
         if not self._loaded:
-            for name in ("dac.verify.checker", "dac_server.lsp.snapshot"):
+            for name in ("dac.verify.checker", "dac_server.snapshot", "dac_server.lsp.memory"):
                 await asyncio.to_thread(import_module, name)
             self._loaded = True
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from dac.findings import Finding, Span
+from dac.findings import Finding, Span, Verdict
 from dac_server.lsp import diagnostics
 from dac_server.lsp.server import Server
 from dac_server.lsp.wording import excerpt, record_of
@@ -44,6 +44,8 @@ def _verdict(finding: Finding, told: bool, markdown: bool) -> Iterator[str]:
     """If a diagnostic at the cursor has `told` what is wrong, editors show that beside this."""
     bold, quote = ("**", "> ") if markdown else ("", "")
     verdict = "Wrong calculation" if finding.kind == "arithmetic" else finding.verdict.capitalize()
+    if finding.confirmed and finding.verdict is not Verdict.CONTRADICTED:
+        verdict = "Error confirmed"
     for fault in finding.faults:
         lead = fault.evidence[0].where if told and fault.evidence else fault.message
         yield f"{bold}{verdict}{bold} · {_inert(lead, markdown)}"

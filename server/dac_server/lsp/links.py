@@ -15,7 +15,7 @@ async def _links(ls: Server, params: types.DocumentLinkParams) -> list[types.Doc
     if not (document := ls.documents.get(params.text_document.uri)):
         return []
     await ls.engine.load()
-    from dac_server.lsp.snapshot import take
+    from dac_server.snapshot import take
 
     text, snapshot = document.text, document.snapshot
     if not snapshot or snapshot.request.text != text.string:

@@ -13,7 +13,7 @@ from dac_server.lsp.publish import withdraw
 from dac_server.lsp.server import Server
 
 if TYPE_CHECKING:
-    from dac_server.lsp.snapshot import Snapshot
+    from dac_server.snapshot import Snapshot
 
 
 def renew(server: Server, main: Document, snapshot: "Snapshot") -> None:
@@ -27,7 +27,7 @@ def renew(server: Server, main: Document, snapshot: "Snapshot") -> None:
         )
         if part.text.string != text.string:
             part.edit(text, None)
-        part.entry = snapshot.plan.entries[file.path]
+        part.entry = snapshot.plan.entries[file.path][0]
         main.parts[file.path] = part
     for part in old.values():
         withdraw(server, part)

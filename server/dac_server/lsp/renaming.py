@@ -66,7 +66,9 @@ async def _move_on_request(server: Server, uri: str) -> None:
 
 async def _move(server: Server, draft: Path) -> None:
     try:
-        moved = await asyncio.to_thread(_move_files, draft)
+        plan = (document := server.open_files().get(draft)) and document.plan
+        top = plan.surroundings if plan else draft.parent
+        moved = await asyncio.to_thread(_move_files, draft, top)
     finally:
         look_again(server)
     for document in [d for d in server.documents.values() if d.file == draft]:
@@ -75,7 +77,7 @@ async def _move(server: Server, draft: Path) -> None:
                 await edits.apply(server, document, fix)
 
 
-def _move_files(draft: Path) -> dict[Path, Path]:
+def _move_files(draft: Path, top: Path) -> dict[Path, Path]:
     """Nothing is overwritten. Gives the evidence folder's old and new place, if it was moved."""
     from dac.drafts.draft import read_draft
     from dac.review import log_path, renames
@@ -83,7 +85,7 @@ def _move_files(draft: Path) -> dict[Path, Path]:
 
     with memory.edited(draft) as record:
         # A draft that was renamed outside the editor is known by the decisions in its old log.
-        record.former = record.former or next(iter(renames.strays(read_draft(draft))), None)
+        record.former = record.former or next(iter(renames.strays(read_draft(draft), top)), None)
         moves = record.left_behind
         for old, new in moves.items():
             if new != log_path(draft) and os.path.lexists(new):

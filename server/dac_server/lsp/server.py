@@ -103,7 +103,10 @@ class Server(LanguageServer):
         log.error("%s", error)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
+        return self.keep(asyncio.create_task(work))
+
+    def keep(self, task: asyncio.Task[None]) -> asyncio.Task[None]:
+        """It is cancelled when the client leaves."""
         self.tasks.add(task)
         task.add_done_callback(self.tasks.discard)
         return task
@@ -176,7 +179,7 @@ class Server(LanguageServer):
 
     async def survey(self, uri: str) -> "Plan":
         """For the present text, which the latest snapshot may not have."""
-        from dac_server.lsp.snapshot import planned
+        from dac_server.snapshot import planned
 
         return await asyncio.to_thread(planned, self.request(self.document(uri)))
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from dac.evidence.ocr import NEEDS_OCR, is_installed
-from dac.findings import Passage, Verdict
+from dac.findings import Finding, Passage, Reviewed, Span, Unjudged, Verdict
 from dac_server.lsp.document import Document, Placed
 from dac_server.lsp.server import Server
 from dac_server.lsp.wording import excerpt, record_of
@@ -20,8 +20,10 @@ def send(server: Server, document: Document) -> None:
     if not (isinstance(wishes, dict) and wishes.get("dacStatus")):
         return
     counts = dict.fromkeys([*(verdict.value for verdict in Verdict), "signedOff"], 0)
-    for placed in (placed for file in document.files for placed in file.findings.values()):
-        counts["signedOff" if placed.finding.signed_off else placed.finding.verdict.value] += 1
+    for file in document.files:
+        findings = [placed.finding for placed in file.findings.values()]
+        for group in map(_group, [*findings, *_confirmed(file).values()]):
+            counts[group] = counts.get(group, 0) + 1
     plan = document.plan
     problems = [problem for file in document.files for problem in file.problems]
     sources = len(plan.evidence.sources) if plan and plan.opted_in else 0
@@ -41,24 +43,50 @@ def send(server: Server, document: Document) -> None:
     server.protocol.notify("dac/status", status)
 
 
+def _group(item: Reviewed) -> str:
+    """A confirmed error counts as one, whatever the checker made of it."""
+    verdict = item.verdict if isinstance(item, Finding) else None
+    if verdict is None or (item.confirmed and verdict is not Verdict.CONTRADICTED):
+        return "confirmed"
+    return "signedOff" if item.signed_off else verdict.value
+
+
+def _confirmed(file: Document) -> dict[Span, Unjudged]:
+    """The errors in sentences that have no finding."""
+    return {span: item for span, item in file.unjudged.items() if item.confirmed}
+
+
 async def _claims(server: Server, uri: str, parts: bool = False) -> list[dict[str, Any]]:
     if not (document := server.documents.get(uri)):
         return []
-    return [
-        {
-            "text": excerpt(placed.finding.text, 500),
-            "uri": file.uri,
-            "range": file.text.range(placed.span),
-            "verdict": placed.finding.verdict.value,
-            "message": placed.finding.message,
-            "signedOff": placed.finding.signed_off,
-            "decisions": record_of(placed.finding),
-            "passages": [_passage(placed, passage) for passage in placed.finding.evidence],
-            "nearest": placed.finding.nearest and _passage(placed, placed.finding.nearest),
-        }
-        for file in (document.files if parts else [document])
-        for placed in file.in_order()
-    ]
+    claims = []
+    for file in document.files if parts else [document]:
+        for placed in file.in_order():
+            finding = placed.finding
+            found = {
+                "verdict": finding.verdict.value,
+                "message": finding.message,
+                "passages": [_passage(placed, passage) for passage in finding.evidence],
+                "nearest": finding.nearest and _passage(placed, finding.nearest),
+            }
+            claims.append(_claim(file, placed.span, finding) | found)
+        claims += [_claim(file, span, item) for span, item in _confirmed(file).items()]
+    return claims
+
+
+def _claim(file: Document, span: Span, item: Reviewed) -> dict[str, Any]:
+    return {
+        "text": excerpt(item.text, 500),
+        "uri": file.uri,
+        "range": file.text.range(span),
+        "group": _group(item),
+        "verdict": Verdict.UNCHECKED.value,
+        "message": "It was not checked.",
+        "signedOff": item.signed_off,
+        "decisions": record_of(item),
+        "passages": [],
+        "nearest": None,
+    }
 
 
 def _passage(placed: Placed, passage: Passage) -> dict[str, Any]:

@@ -15,9 +15,11 @@ _DONE = {
 # In place of the advice that follows a problem's first sentence, which is for the command line.
 _ADVICE = {
     "no-evidence": "Link its sources, or fetch the web pages that it cites.",
-    "stray-log": "If the draft was renamed, move them to it with the quick fix.",
+    "stray-log": "If the draft was renamed or moved, bring them to it with the quick fix.",
 }
-_FIRST_SENTENCE = re.compile(r".*? has (?:no evidence|decisions on this draft)\.", re.S)
+_FIRST_SENTENCE = re.compile(
+    r".*? has (?:no evidence|decisions on this draft)\.(?: One is [^.]+\.)?", re.S
+)
 
 
 def for_editors(problem: Problem) -> Problem:

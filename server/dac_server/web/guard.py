@@ -7,6 +7,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from dac_server.web.address import Address
+
 # Any port, since an SSH tunnel or a remote editor forwards from one of its own choosing.
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?")
 _HEADERS = {
@@ -23,9 +25,10 @@ _HEADERS = {
 class Guard:
     """The token leads the path. A cookie would be sent to every other port on the machine."""
 
-    def __init__(self, app: ASGIApp, token: str) -> None:
+    def __init__(self, app: ASGIApp, address: Address) -> None:
         self._app = app
-        self._token = token
+        self._token = address.token
+        self._run = {"Dac-Run": address.run}  # From this, an open tab works out the new token.
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -34,7 +37,7 @@ class Guard:
             await send(message)
 
         refusal = self._refusal(scope)
-        app = PlainTextResponse(refusal, 403) if refusal else self._app
+        app = PlainTextResponse(refusal, 403, self._run) if refusal else self._app
         await app(scope, receive, with_headers)
 
     def _refusal(self, scope: Scope) -> str | None:

@@ -1,18 +1,15 @@
 """A draft laid out for reading: headings, lists and tables, whatever its format."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from typing import Any
 
 from dac.drafts.draft import Draft
 from dac.findings import Span
-from dac.review.sentences import Sentence, in_prose
-from dac.text.prose import Block
+from dac.review.sentences import Sentence
+from dac.text import printed
+from dac.text.prose import Block, Table
 
-_BULLET = re.compile(r"[\s>]*(?:([-*+•]|\\item)|(\d{1,3}[.)]))\s")
-_LEVEL = re.compile(r"(#+)|\\((?:sub)*)section")
 _STYLES = {
     "strong": ("**", "__", "\\textbf"),
     "em": ("*", "_", "\\emph", "\\textit"),
@@ -20,72 +17,78 @@ _STYLES = {
 }
 
 
-def blocks(draft: Draft, keys: Mapping[Sentence, str]) -> list[dict[str, Any]]:
-    """Each block lists its sentences by key."""
-    held = defaultdict(list)
+def blocks(draft: Draft, keys: Mapping[Sentence, str], outermost: int) -> list[dict[str, Any]]:
+    """Each lists its sentences by key. `outermost` is the level of the draft's top headings."""
+    held: dict[int, list[str]] = defaultdict(list)
     for sentence, key in keys.items():
-        held[sentence.block].append(key)
-    rows = [(n, row) for n, grid in enumerate(draft.markup.grids) for row in grid]
-    rows.sort(key=lambda row: row[1][0])
-    laid: list[dict[str, Any]] = []
-    at, room = 0, list[int]()
-    for n, block in enumerate(draft.markup.blocks):
-        if not block.prose:
+        held[id(draft.markup.blocks[sentence.block])].append(key)
+    # A table comes after those inside it, and so takes their blocks too.
+    tables = {
+        id(b): t for t in draft.markup.tables for r in t.rows for c in r.cells for b in c.blocks
+    }
+    laid, done, start = [], set[int](), 0
+    label = ""
+    for block in draft.markup.blocks:
+        label = block.look.label or label  # An item's words may start only after a blank line.
+        if not block.prose and not block.printed:
             continue
-        start = block.prose.origin(Span(0, 1)).start
-        while block.kind == "cell" and at < len(rows) and rows[at][1][0].end < start:
-            at += 1
-        if block.kind != "cell" or at == len(rows) or start < rows[at][1][0].start:
-            plain = "" if held[n] else _verbatim(draft, block)
-            laid.append({**_shape(draft, block, start), "sentences": held[n], "text": plain})
-            continue
-        table, (_, cells) = rows[at]
-        if not laid or laid[-1].get("table") != table:
-            laid.append({"kind": "table", "table": table, "row": None, "rows": []})
-        if laid[-1]["row"] != at:
-            laid[-1]["row"], room = at, [_letters(cell) for cell in cells] or [0]
-            laid[-1]["rows"].append([[] for _ in room])
-        # A cell may be empty, or hold several paragraphs.
-        column = next((c for c, left in enumerate(room) if left > 0), len(room) - 1)
-        room[column] -= _letters(block.prose.text)
-        laid[-1]["rows"][-1][column] += held[n]
+        start = block.prose.origin(Span(0, 1)).start if block.prose else start
+        if (table := tables.get(id(block))) is None:
+            text = "" if held[id(block)] else _unsplit(draft, block)
+            shape = _shape(draft, block, outermost) | {"bullet": label}
+            laid.append(shape | {"start": start, "sentences": held[id(block)], "text": text})
+        elif id(table) not in done:
+            done.add(id(table))
+            laid.append(_table(draft, table, held) | {"start": start})
+        label = ""
     return laid
 
 
 def runs(draft: Draft, sentence: Sentence, faults: Sequence[Span]) -> list[tuple[str, str]]:
     """The sentence in pieces, each with its styles. `faults` count in the file."""
-    block, place = draft.markup.blocks[sentence.block], sentence.place
-    styled = [(span, "code") for span in block.code + block.maths]
+    block = draft.markup.blocks[sentence.block]
+    styled = [*block.look.styles, *((span, "code") for span in block.code + block.maths)]
     styled += [(inner, _style(draft.text, outer)) for inner, outer in block.wrappers]
-    styled += [(in_prose(block.prose, span), "fault") for span in faults]
-    styled = [(span, style) for span, style in styled if style and span.overlaps(place)]
-    cuts = {at for span, _ in styled for at in span if place.start < at < place.end}
-    pieces = (Span(*ends) for ends in pairwise(sorted({*place, *cuts})))
-    return [
-        (piece.of(block.prose.text), " ".join(s for span, s in styled if span.contains(piece)))
-        for piece in pieces
-    ]
+    styled += [(block.prose.within(span), "fault") for span in faults]
+    return list(printed.pieces(block, sentence.place, [item for item in styled if item[1]]))
 
 
 def _style(text: str, outer: Span) -> str:
     return next((name for name, leads in _STYLES.items() if text.startswith(leads, *outer)), "")
 
 
-def _shape(draft: Draft, block: Block, start: int) -> dict[str, Any]:
-    line = draft.lines.span(draft.lines.locate(start)[0])
-    lead = draft.text[line.start : min(start, line.start + 40)]
+def _shape(draft: Draft, block: Block, outermost: int) -> dict[str, Any]:
+    look = block.look
+    shape = {"kind": block.kind, "depth": look.depth}
+    if look.title:
+        return shape | {"kind": "title"}
+    if block.role == "contents":
+        return shape | {"kind": "contents"}
     if block.kind == "heading":
-        level = _LEVEL.match(lead)
-        depth = len(level[1] or "") or len(level[2]) // 3 + 2 if level else 2 if start else 1
-        return {"kind": "heading", "level": min(depth, 4)}
-    if block.kind == "paragraph" and (bullet := _BULLET.match(lead)):
-        return {"kind": "item", "bullet": bullet[2] or "•"}
-    return {"kind": "quote" if block.kind == "paragraph" and lead[:1] == ">" else block.kind}
+        # LaTeX counts from \part, which few drafts have.
+        shift = 2 - outermost if draft.path.suffix.lower() == ".tex" else 0
+        return shape | {"level": max(block.level + shift, 1) if block.level else 3, "depth": 0}
+    if block.kind == "paragraph":
+        return shape | {"kind": "item" if look.depth else "quote" if look.quoted else "paragraph"}
+    return shape
 
 
-def _verbatim(draft: Draft, block: Block) -> str:
-    return block.prose.origin(Span(0, len(block.prose))).of(draft.text).rstrip()
+def _table(draft: Draft, table: Table, held: Mapping[int, list[str]]) -> dict[str, Any]:
+    rows = [row.cells for row in table.rows if any(b.prose for c in row.cells for b in c.blocks)]
+    return {
+        "kind": "table",
+        "header": table.header or 1,
+        "rows": [[[k for b in cell.blocks for k in held[id(b)]] for cell in row] for row in rows],
+        "widths": [[cell.width for cell in row] for row in rows],
+        "texts": [
+            [" ".join(_unsplit(draft, b) for b in cell.blocks if not held[id(b)]) for cell in row]
+            for row in rows
+        ],
+    }
 
 
-def _letters(text: str) -> int:
-    return len("".join(text.split()))
+def _unsplit(draft: Draft, block: Block) -> str:
+    """A block with no sentence: a listing, or a citation that stands alone."""
+    if block.kind == "code" and block.prose:
+        return block.prose.origin(Span(0, len(block.prose))).of(draft.text).rstrip()
+    return "".join(piece for piece, _ in printed.pieces(block, Span(0, len(block.prose)))).strip()

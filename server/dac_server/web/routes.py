@@ -1,8 +1,9 @@
-"""The review page's requests. They are the page's own, and no promise to other programs."""
+"""The review page's requests."""
 
 import asyncio
 import json
 from collections.abc import Awaitable, Callable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,8 +17,10 @@ from dac.errors import DacError
 from dac.evidence.source import Source
 from dac.findings import Span
 from dac.text.files import DRAFT_LIMIT, refuse_past
-from dac_server.web import pdf_pages, sources, view
-from dac_server.web.desk import Decide, Desk, Edit, Undo
+from dac_server.web import pdf_pages, search, sources, view
+from dac_server.web.address import Address
+from dac_server.web.changes import Decide, Edit, Remove, Undo
+from dac_server.web.drafts import Drafts
 from dac_server.web.watched import Watched
 
 M = TypeVar("M", bound=BaseModel)
@@ -40,33 +43,40 @@ class Query(BaseModel):
     page: int = 0
     at: int = 0
     marks: str = ""  # Starts and ends, with commas between.
+    cells: str = ""
+    decision: str = ""
     words: str = ""
     name: str = ""
 
 
-def application(desk: Desk, token: str, reviewer: str) -> Starlette:
-    api = _Api(desk, reviewer)
+def application(drafts: Drafts, address: Address, reviewer: str) -> Starlette:
+    api = _Api(drafts, address, reviewer)
     routes = [
         Route("/api/drafts", api.drafts),
         Route("/api/draft", api.draft),
         Route("/api/source", api.source),
         Route("/api/picture", api.picture),
         Route("/api/search", api.search),
+        Route("/api/attached", api.attached),
         Route("/api/{change}", api.change, methods=["POST"]),
         Route("/", _static),
         Route("/{name}", _static),
     ]
     handlers = dict.fromkeys([DacError, ValidationError, ClientDisconnect], _refuse)
-    return Starlette(routes=[Mount(f"/{token}", routes=routes)], exception_handlers=handlers)
+    return Starlette(
+        routes=[Mount(f"/{address.token}", routes=routes)], exception_handlers=handlers
+    )
 
 
 class _Api:
-    def __init__(self, desk: Desk, reviewer: str) -> None:
-        self._desk = desk
+    def __init__(self, drafts: Drafts, address: Address, reviewer: str) -> None:
+        self._drafts = drafts
+        self._address = address
         self._reviewer = reviewer
 
     async def drafts(self, _: Request) -> Response:
-        return _json({"drafts": await self._desk.names(), "reviewer": self._reviewer})
+        names, resume = await self._drafts.names(), asdict(self._address)
+        return _json({"drafts": names, "reviewer": self._reviewer, "resume": resume})
 
     async def draft(self, request: Request) -> Response:
         query, draft = await self._asked(request)
@@ -78,27 +88,38 @@ class _Api:
         ends = [int(n) for n in query.marks.split(",") if n.isdecimal() and len(n) < 12]
         marks = list(map(Span, ends[::2], ends[1::2]))
         if query.page and sources.is_pdf(source):
-            return _json(await sources.page(self._desk.checker.library, source, query.page, marks))
-        return _json(await asyncio.to_thread(sources.stretch, source, query.at, marks))
+            return _json(
+                await sources.page(self._drafts.checker.library, source, query.page, marks)
+            )
+        cells = query.cells.split(",")[:100]
+        return _json(await asyncio.to_thread(sources.stretch, source, query.at, marks, cells))
 
     async def picture(self, request: Request) -> Response:
         query, source = await self._source(request)
         if not sources.is_pdf(source):
             raise DacError(f"{source.path.name} has no pages.", "missing")
-        data = await self._desk.checker.library.run(pdf_pages.picture, source.path, query.page)
+        data = await self._drafts.checker.library.run(pdf_pages.picture, source.path, query.page)
         return Response(data, media_type="image/png")
 
     async def search(self, request: Request) -> Response:
         query, draft = await self._asked(request)
-        opened = await self._desk.checker.library.open(draft.state.ready()[0].evidence.sources)
-        hits = await asyncio.to_thread(opened.index.search, query.words[:500])
-        found = (p for hit in hits for unit in hit.units[:4] for p in hit.source.passages([unit]))
-        return _json([view.passage(passage) for passage in found])
+        opened = await self._drafts.checker.library.open(draft.state.ready()[0].evidence.sources)
+        words, every = query.words[:500], opened.sources.values()
+        return _json(await asyncio.to_thread(search.search, words, every, opened.index))
+
+    async def attached(self, request: Request) -> Response:
+        """Where a decision's passage number `at` now is."""
+        query, draft = await self._asked(request)
+        review = await self._drafts.checker.review(draft.state.ready()[0])
+        for quotation in review.decision(query.decision).attached[query.at :][:1]:
+            homes = review.sources_of(query.decision, quotation.source)
+            return _json(view.passage(await asyncio.to_thread(sources.find, homes, quotation)))
+        raise DacError("That decision has no such passage.", "missing")
 
     async def change(self, request: Request) -> Response:
         """Make one change. The answer has its result, and the draft as it then is."""
         query, draft = await self._asked(request)
-        desk = self._desk
+        drafts = self._drafts
 
         async def given(act: Callable[[Watched, M], Awaitable[Any]], model: type[M]) -> Any:
             body = bytearray()
@@ -108,30 +129,36 @@ class _Api:
             return await act(draft, model.model_validate_json(body))
 
         changes: dict[str, Callable[[], Awaitable[Any]]] = {
-            "decide": lambda: given(desk.decide, Decide),
-            "undo": lambda: given(desk.undo, Undo),
-            "edit": lambda: given(desk.edit, Edit),
-            "evidence": lambda: desk.add_source(draft, query.name, request.stream()),
-            "reattach": lambda: desk.reattach(draft),
-            "retry": lambda: desk.retry(draft),
+            "decide": lambda: given(drafts.decide, Decide),
+            "undo": lambda: given(drafts.undo, Undo),
+            "edit": lambda: given(drafts.edit, Edit),
+            "evidence": lambda: drafts.add_source(draft, query.name, request.stream()),
+            "remove": lambda: given(drafts.remove_source, Remove),
+            "reattach": lambda: drafts.reattach(draft),
+            "retry": lambda: drafts.retry(draft),
         }
         if request.path_params["change"] not in changes:
             raise DacError("There is no such request.", "missing")
         async with draft.turn:
             result = await changes[request.path_params["change"]]()
-            await draft.look()
+            await draft.catch_up()
         return _json({**(result or {}), "draft": await self._page(draft)})
 
     async def _asked(self, request: Request) -> tuple[Query, Watched]:
         query = Query.model_validate(dict(request.query_params))
-        return query, await self._desk.draft(query.draft)
+        return query, await self._drafts.draft(query.draft)
 
     async def _source(self, request: Request) -> tuple[Query, Source]:
         query, draft = await self._asked(request)
-        return query, await self._desk.source(draft.state, query.source)
+        return query, await self._drafts.source(draft.state, query.source)
 
     async def _page(self, draft: Watched) -> dict[str, Any]:
-        return await asyncio.to_thread(view.page, draft.state, draft.opened, self._desk.activity)
+        state, drafts = draft.state, self._drafts
+        page = await asyncio.to_thread(
+            view.page, state, draft.opened, drafts.activity, drafts.added
+        )
+        draft.sent = state
+        return page
 
 
 def _static(request: Request) -> Response:

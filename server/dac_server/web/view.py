@@ -1,7 +1,8 @@
 """What the page is told about a draft."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from difflib import SequenceMatcher
@@ -10,14 +11,18 @@ from typing import Any
 
 from dac.cache import digest
 from dac.drafts.draft import Draft
-from dac.findings import FRAMING, Decision, Finding, Passage
+from dac.findings import FRAMING, Decision, Finding, Passage, Span
 from dac.project import shown
 from dac.review import Review
+from dac.review.choice import verdict_of
 from dac.review.records import storable
 from dac.review.sentences import Sentence
+from dac.text import printed
 from dac.verify.outcome import PASSED, exit_code
+from dac.verify.plan import Plan
 from dac.worker import Activity
 from dac_server.web import layout, writes
+from dac_server.web.changes import MOST_PICKS
 from dac_server.web.watched import State
 
 
@@ -46,16 +51,55 @@ def rows(state: State) -> list[Row]:
     waiting = {(claim.path, claim.span) for claim in plan.claims}
     waiting -= {(item.path, item.span) for item in state.report.skipped} if state.report else set()
     waiting -= {(f.path, f.span) for f in state.findings if f.kind == "claim"}
-    return [
+    every = (
         Row(f"{n}-{s.number}", file, s, found[file.path, s], (file.path, s.span) in waiting)
         for n, file in enumerate(plan.files)
         for s in review.sentences(file.path)
+    )
+    return sorted(every, key=lambda row: plan.position(row.file.path, row.sentence.span))
+
+
+def _identities(every: list[Row]) -> Iterator[dict[str, Any]]:
+    """An `id` stays with its sentence through edits elsewhere, as a `key` does not."""
+    copies, met = Counter((row.file, row.sentence.text) for row in every), Counter[object]()
+    for row in every:
+        sentence, twin = row.sentence, copies[row.file, row.sentence.text] > 1
+        mark = name(row.file.path), sentence.text, *(sentence.before, sentence.after) * twin
+        met[mark] += 1
+        yield {"id": digest(mark, met[mark])[:16], "twin": twin}
+
+
+def _files(plan: Plan, every: list[Row]) -> dict[str, Any]:
+    levels = [b.level for file in plan.files for b in file.markup.blocks if b.level]
+    keys: dict[Draft, dict[Sentence, str]] = {file: {} for file in plan.files}
+    for row in every:
+        keys[row.file][row.sentence] = row.key
+    laid = [layout.blocks(file, keys[file], min(levels, default=1)) for file in plan.files]
+    places = [
+        (plan.position(file.path, Span(block["start"], block["start"])), n, at)
+        for n, file in enumerate(plan.files)
+        for at, block in enumerate(laid[n])
     ]
+    return {
+        "title": plan.files[0].markup.title,
+        "order": [place[1:] for place in sorted(places)],  # A file's number, and a block's.
+        "files": [
+            {
+                "name": name(file.path),
+                "digest": text_digest(file.text),
+                "editable": writes.editable(file),
+                "blocks": blocks,
+            }
+            for file, blocks in zip(plan.files, laid, strict=True)
+        ],
+    }
 
 
-def page(state: State, opened: datetime, activity: Activity | None) -> dict[str, Any]:
+def page(
+    state: State, opened: datetime, activity: Activity | None, added: Container[Path]
+) -> dict[str, Any]:
     head = {"version": state.version, "revision": state.revision, "error": state.error}
-    if state.plan is None:
+    if state.snapshot is None or state.plan is None:
         return head
     plan, review = state.ready()
     every = rows(state)
@@ -69,26 +113,24 @@ def page(state: State, opened: datetime, activity: Activity | None) -> dict[str,
     claims -= {place for place, reason in skipped.items() if reason == FRAMING}
     started = any(finding.kind == "claim" for finding in state.findings)
     return head | {
-        "files": [
-            {
-                "name": name(file.path),
-                "digest": text_digest(file.text),
-                "editable": writes.editable(file),
-                "blocks": layout.blocks(file, {r.sentence: r.key for r in every if r.file is file}),
-            }
-            for file in plan.files
-        ],
+        **_files(plan, every),
         "sentences": [
             _sentence(row, review)
+            | identity
             | {
                 "claim": bool(row.findings) or (row.file.path, row.sentence.span) in claims,
                 "skipped": skipped.get((row.file.path, row.sentence.span)),
             }
-            for row in every
+            for row, identity in zip(every, _identities(every), strict=True)
         ],
         "sources": [name(path) for path in plan.evidence.sources],
+        "sourceStamps": digest(str(state.snapshot.stamps))[:16],
+        "removable": [name(path) for path in plan.evidence.sources if path in added],
+        "mostPicks": MOST_PICKS,
         "sourceChanges": review.source_changes(plan.path, opened),
-        "orphans": [_decision(d, "") for d in report.orphans] if report else [],
+        "orphans": [
+            _decision(d, "") for d in (report.orphans if report else ()) if not d.withdrawn
+        ],
         "problems": [
             {"code": p.code, "severity": p.severity, "message": p.message}
             for p in (report or plan).problems
@@ -101,11 +143,15 @@ def page(state: State, opened: datetime, activity: Activity | None) -> dict[str,
 
 
 def passage(item: Passage) -> dict[str, Any]:
+    # The `cell` of a whole row is merely its first.
+    cells = item.place.cell or ""
+    named = cells and item.place.locator.endswith(cells)
     return {
         "source": name(item.path),
         "where": item.where,
         "quote": item.quote,
         "page": item.place.page,
+        "cells": cells.split(", ") if named else [],
         **item.span._asdict(),
     }
 
@@ -116,16 +162,16 @@ def _sentence(row: Row, review: Review) -> dict[str, Any]:
     faults = [fault for finding in row.findings for fault in finding.faults]
     focus = [f.focus for f in faults if f.focus]
     evidence = dict.fromkeys(p for finding in (*row.findings, *faults) for p in finding.evidence)
-    verdict = row.findings[0].verdict.value if row.findings else "skipped"
+    text = storable(printed.words(file.markup.blocks[sentence.block], sentence.place))
     return {
         "key": row.key,
         "file": name(file.path),
         **sentence.span._asdict(),
         "line": file.lines.locate(sentence.span.start)[0] + 1,
-        "text": sentence.text,
+        "text": text,
         "written": sentence.span.of(file.text),
         "runs": layout.runs(file, sentence, focus),
-        "verdict": "pending" if row.pending else verdict,
+        "verdict": "pending" if row.pending else verdict_of(row.findings),
         "messages": list(dict.fromkeys(fault.message for fault in faults)),
         "fixes": [
             {**fix.span._asdict(), "old": fix.span.of(file.text), "text": fix.text}
@@ -134,13 +180,13 @@ def _sentence(row: Row, review: Review) -> dict[str, Any]:
         ],
         "evidence": [passage(item) for item in evidence],
         "nearest": next((passage(fault.nearest) for fault in faults if fault.nearest), None),
-        "decision": _decision(decision, sentence.text) if decision else None,
-        "history": [_decision(d, sentence.text) for d in history],
+        "decision": _decision(decision, text) if decision else None,
+        "history": [_decision(d, text) for d in history],
     }
 
 
 def _decision(decision: Decision, now: str) -> dict[str, Any]:
-    differs = now and now != decision.sentence
+    differs = decision.lapsed and now and now != decision.sentence
     return asdict(decision) | {"diff": _diff(decision.sentence, now) if differs else None}
 
 

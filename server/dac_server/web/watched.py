@@ -1,20 +1,19 @@
-"""One draft under review: its check, kept in step with the disk."""
+"""One draft under review: its check, as the page is told of it."""
 
 import asyncio
-import logging
 import time
-from contextlib import aclosing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from dac.errors import DacError, cause
-from dac.evidence.library import stamp
+from dac.errors import DacError
 from dac.findings import Finding, Report
-from dac.review import Review, log_path
+from dac.review import Review
 from dac.review.records import now
 from dac.verify.checker import Checker
-from dac.verify.plan import Plan, Request, fingerprint, prepare, survey
+from dac.verify.plan import Plan, Request
+from dac_server.session import LOOK_SECONDS, Session
+from dac_server.snapshot import Snapshot, take
 
-_LOOK_SECONDS = 0.7
 _WAIT_SECONDS = 20
 _GRACE_SECONDS = 0.5  # A check that ends this soon is shown whole, which spares a flicker.
 
@@ -25,11 +24,15 @@ class State:
 
     version: int = 0
     revision: int = 0
-    plan: Plan | None = None
+    snapshot: Snapshot | None = None
     review: Review | None = None
     findings: tuple[Finding, ...] = ()
     report: Report | None = None
     error: str | None = None
+
+    @property
+    def plan(self) -> Plan | None:
+        return self.snapshot.plan if self.snapshot else None
 
     def ready(self) -> tuple[Plan, Review]:
         if self.plan is None or self.review is None:
@@ -37,96 +40,96 @@ class State:
         return self.plan, self.review
 
 
-class Watched:
-    """Nothing runs in the background but the check: the disk is looked at while a page waits."""
-
+class Watched(Session):
     def __init__(self, request: Request, checker: Checker) -> None:
-        self.state = State()
+        super().__init__()
+        self.state = self.sent = State()  # `sent` is the last that a page was given.
         self.opened = now()
-        self.turn = asyncio.Lock()  # Held while looking at the disk, or writing to it.
-        self._request = request
-        self._checker = checker
-        self._inputs: object = None
-        self._logs: object = None
-        self._task: asyncio.Task[None] | None = None
+        self.turn = asyncio.Lock()  # Held while a request changes files.
+        self.readers = 0  # The pages that wait for news. With none, the disk is not looked at.
+        self._request, self._checker = request, checker
+        self._looking = asyncio.Lock()
         self._changed = asyncio.Event()
-        self._next_look = 0.0
+        self._readings = 0
+        self._began = self._left = 0.0
         self._closed = False
+        self.restart()
 
-    async def after(self, version: int) -> State:
-        """The state once it differs from `version`, or after a while in any case."""
-        deadline = time.monotonic() + _WAIT_SECONDS
-        while not self._closed:
-            async with self.turn:
-                if time.monotonic() >= self._next_look:
-                    await self.look()
-            if self.state.version != version or time.monotonic() > deadline:
-                break
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._changed.wait(), _LOOK_SECONDS)
-        return self.state
-
-    async def look(self, afresh: bool = False) -> None:
-        """Catch up with the disk. The caller holds `turn`."""
-        started = time.monotonic()
+    async def after(self, version: int) -> None:
+        """Wait until the state differs from `version`, or for a while in any case."""
+        if version < 0 or (not self.readers and time.monotonic() > self._left + LOOK_SECONDS):
+            await self.catch_up()
+        self.readers += 1
         try:
-            inputs, logs = await asyncio.to_thread(self._stamps)
-            # A long draft is looked at less often, so that looking never takes the machine.
-            self._next_look = time.monotonic() + 10 * (time.monotonic() - started)
-            if afresh or inputs != self._inputs:
-                await self._restart()
-            elif logs != self._logs and self.state.plan:
-                self.update(review=await self._checker.review(self.state.plan))
-            self._inputs, self._logs = inputs, logs
-        except DacError as error:
-            await self.pause()
-            if self.state.error != str(error):
-                self._begin(error=str(error))
+            with suppress(TimeoutError):
+                if self.state.version == version and not self._closed:
+                    await asyncio.wait_for(self._changed.wait(), _WAIT_SECONDS)
+            await self._settled()
+        finally:
+            self.readers, self._left = self.readers - 1, time.monotonic()
+
+    async def catch_up(self) -> None:
+        """On return, the state is that of the disk."""
+        await self._settled()
+        await self.look()
+        await self._settled()
+
+    async def look(self) -> float:
+        async with self._looking:
+            return await super().look()
 
     def update(self, **changes: object) -> None:
         self.state = replace(self.state, version=self.state.version + 1, **changes)  # type: ignore[arg-type]
         self._changed.set()
         self._changed = asyncio.Event()
 
-    async def pause(self) -> None:
-        """Stop checking. The next look starts again, and the cache has what was done."""
-        self._inputs = None
-        if self._task:
-            self._task.cancel()
-            await asyncio.wait([self._task])
-
     def release(self) -> None:
         """Answer every page that is waiting, so that the server can stop."""
         self._closed = True
         self.update()
 
-    def _stamps(self) -> tuple[object, object]:
-        plan = survey(self._request)[0]
-        texts = [(file.path, file.text, file.citations) for file in plan.files]
-        logs = [stamp(log_path(file.path)) for file in plan.files]
-        return (texts, fingerprint(plan), plan.problems), logs
+    async def take(self) -> Snapshot:
+        return await asyncio.to_thread(take, self._request, True)
 
-    def _begin(self, **fields: object) -> None:
-        self.state = State(self.state.version, self.state.revision + 1)
-        self.update(**fields)
-
-    async def _restart(self) -> None:
-        await self.pause()
-        plan = await asyncio.to_thread(prepare, self._request)
+    async def planned(self, snapshot: Snapshot) -> bool:
         # The draft can be read while its sources still are being read.
-        self._begin(plan=plan, review=await asyncio.to_thread(Review, plan.files, None))
-        self._task = asyncio.create_task(self._check(plan))
-        await asyncio.wait([self._task], timeout=_GRACE_SECONDS)
+        plan = snapshot.plan
+        review = await asyncio.to_thread(Review, plan.files, None) if plan else None
+        self.state, self._began = (
+            State(self.state.version, self.state.revision + 1),
+            time.monotonic(),
+        )
+        self.update(
+            snapshot=snapshot, review=review, error=None if plan else snapshot.problems[0].message
+        )
+        return True
 
-    async def _check(self, plan: Plan) -> None:
-        try:
-            self.update(review=await self._checker.review(plan))
-            async with aclosing(self._checker.run(plan)) as results:
-                async for result in results:
-                    if isinstance(result, Report):
-                        self.update(findings=result.findings, report=result)
-                    else:
-                        self.update(findings=(*self.state.findings, result))
-        except Exception as error:  # Otherwise the page would say "checking" for ever.
-            logging.getLogger(__name__).exception("The check of %s failed", plan.path)
-            self.update(error=f"The check stopped: {cause(error)}.")
+    async def begin(self, plan: Plan) -> Checker:
+        await self.decisions_changed()
+        return self._checker
+
+    async def found(self, finding: Finding, checker: Checker) -> None:
+        self.update(findings=(*self.state.findings, finding))
+
+    def concluded(self, report: Report) -> None:
+        self.update(findings=report.findings, report=report)
+
+    def ended(self, failure: str | None) -> None:
+        if failure:
+            self.update(error=failure)
+
+    async def inputs_changed(self) -> None:
+        self.restart()
+
+    async def decisions_changed(self) -> None:
+        if plan := self.state.plan:
+            reading = self._readings = self._readings + 1
+            review = await self._checker.review(plan)
+            if reading == self._readings and plan is self.state.plan:
+                self.update(review=review)
+
+    async def _settled(self) -> None:
+        while self.planning and not self._closed:
+            await self._changed.wait()
+        if self.task and (left := self._began + _GRACE_SECONDS - time.monotonic()) > 0:
+            await asyncio.wait([self.task], timeout=left)

@@ -1,4 +1,4 @@
-"""The page's two ways of changing the user's files: editing a draft, and adding a source."""
+"""The page's ways of changing the user's files: editing a draft, and its sources' folder."""
 
 import codecs
 import os
@@ -12,7 +12,7 @@ from pathlib import Path
 from dac.drafts.draft import Draft
 from dac.errors import DacError, cause
 from dac.evidence.folders import evidence_folder
-from dac.evidence.library import stamp
+from dac.evidence.library import Stamp, stamp
 from dac.findings import Fix, Span
 from dac.review.records import storable
 from dac.text.files import DRAFT_LIMIT, SOURCE_LIMIT, decode, read_bytes, refuse_past
@@ -85,6 +85,15 @@ async def add_source(plan: Plan, name: str, chunks: AsyncIterator[bytes]) -> Pat
             raise DacError(message, "exists") from None
         scratch.replace(path)
     return path
+
+
+def remove_source(path: Path, added: Stamp) -> None:
+    if stamp(path) != added:
+        raise DacError(f"{path.name} has changed since it was added, so it was kept.", "stale")
+    try:
+        path.unlink()
+    except OSError as error:
+        raise DacError(f"{path.name} cannot be removed: {cause(error)}.", "unwritable") from error
 
 
 @contextmanager

@@ -47,6 +47,19 @@ class Served:
         )
         return status, answer if answer.startswith(b"\x89PNG") else json.loads(answer)
 
+    def decide(self, words, action, reviewer="Reviewer B", **more):
+        """In the form of dac 0.1.0, which named nothing that was on screen."""
+        state = self.checked()
+        keys = [s["key"] for s in state["sentences"] if words in s["text"]]
+        body = {"revision": state["revision"], "sentences": keys, "action": action}
+        return self.ask("decide", body | {"reviewer": reviewer} | more)
+
+    def decisions(self):
+        """The action that holds for each sentence which has one."""
+        return {
+            s["text"]: s["decision"]["action"] for s in self.checked()["sentences"] if s["decision"]
+        }
+
     def checked(self):
         state = self.ask("draft")[1]
         while state.get("checking"):
@@ -81,6 +94,7 @@ def site(tmp_path_factory):
     """One server with the scripted judge, since starting it is most of a test's time."""
     cache = tmp_path_factory.mktemp("site-cache")
     settings = {"DAC_CACHE_DIR": str(cache), "DAC_CONFIG": str(cache / "config.toml")}
+    settings["XDG_STATE_HOME"] = str(cache / "state")
     with serving(tmp_path_factory.mktemp("site"), **settings) as running:
         yield running
 

@@ -1,26 +1,12 @@
 """The review page in Chromium."""
 
 import io
-import re
 
 from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
 
 from support import run, write
-
-SALES, STAFF = "Sales rose 12 percent in 2023.", "The firm employs 40 people."
-WRONG = SALES.replace("12", "21")
-YARD = "The yard opened in 1990."
-FILES = {"a.md": f"# Year\n\n{WRONG} {STAFF} {YARD}\n", "a.evidence/s.txt": f"{SALES}\n\n{STAFF}"}
-
-
-def sentence(page, label):
-    return page.locator("#draft").get_by_role("button", name=re.compile(f"^{re.escape(label)}"))
-
-
-def opened(page, url):
-    page.goto(url)
-    expect(page.locator("#tally")).to_contain_text("signed off")
+from support.page import FILES, SALES, STAFF, WRONG, YARD, drop, opened, sentence
 
 
 def test_a_whole_review_with_the_real_model(model, serve, page, tmp_path):
@@ -164,37 +150,16 @@ def test_a_missed_passage_is_found_attached_and_approved_with_a_reason(served, p
     expect(page.locator("#notices")).not_to_contain_text("Signed off.")
 
 
-def test_rewording_is_refused_when_the_file_changed_while_typing(served, page):
-    draft = served(FILES)
-    opened(page, draft.url)
-    page.keyboard.press("e")
-    page.get_by_label("New wording").fill("My own words.")
-    draft.path.write_text(theirs := f"Rent is 9 pounds. {FILES['a.md']}")
-    expect(sentence(page, "Unsupported: Rent")).to_be_visible()
-    page.get_by_role("button", name="Save to the draft").click()
-    expect(page.locator("#toast")).to_contain_text("a.md has changed meanwhile")
-    expect(page.get_by_label("New wording")).to_have_value("My own words.")
-    assert draft.path.read_text() == theirs
-
-
 def test_from_no_evidence_through_a_dropped_file_to_a_stopped_server(serve, page, tmp_path):
-    def drop(text):
-        files = page.evaluate_handle(
-            "text => { const d = new DataTransfer(); d.items.add(new File([text], 's.txt'));"
-            " return d; }",
-            text,
-        )
-        page.dispatch_event("main", "drop", {"dataTransfer": files})
-
     write(tmp_path, {"a.md": f"{SALES} {STAFF}"})
     with serve(tmp_path, "a.md", SCRIPTED_DELAY="2") as site:
         page.goto(site.url)
         expect(page.locator("#notices")).to_contain_text("a.md has no evidence")
         expect(page.locator("#tally")).to_contain_text("incomplete")
-        drop(f"{SALES}\n\n{STAFF}")
+        drop(page, f"{SALES}\n\n{STAFF}")
         expect(page.locator(".sentence.supported + .sentence.pending")).to_be_visible()
         expect(page.locator("#tally")).to_have_text("0 of 2 claims signed off")
-        drop("Something else.")
+        drop(page, "Something else.")
         expect(page.locator("#toast")).to_contain_text("already has a s.txt")
         assert [p.read_text() for p in (tmp_path / "a.evidence").iterdir()] == [
             f"{SALES}\n\n{STAFF}"

@@ -13,9 +13,18 @@ export async function ask(route, query = {}, options = {}) {
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
   const error = new Error(answer?.error ?? `The server failed (${response.status}). See its terminal.`);
-  throw Object.assign(error, { explained: Boolean(answer) });
+  throw Object.assign(error, { explained: Boolean(answer), run: response.headers.get("Dac-Run") });
 }
 
 export function send(route, query, body = {}) {
   return ask(route, query, { method: "POST", body: body instanceof File ? body : JSON.stringify(body) });
+}
+
+// A server that has restarted has a new token, which address.py works out in the same way.
+export async function rejoin({ secret, port }, run) {
+  const bytes = (text) => new TextEncoder().encode(text);
+  const key = await crypto.subtle.importKey("raw", bytes(secret), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+  const signed = new Uint8Array(await crypto.subtle.sign("HMAC", key, bytes(`${port} ${run}`)));
+  const token = Array.from(signed.slice(0, 16), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  history.replaceState(null, "", `/${token}/${location.hash}`);
 }

@@ -1,6 +1,6 @@
 // The selected sentence: what the check found, what can be done, and what has been decided.
 
-import { $, differs, fill, h, key } from "./dom.js";
+import { $, differs, fill, h, key, styled } from "./dom.js";
 import { sign, STATES } from "./sentences.js";
 
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -10,12 +10,12 @@ export function drawClaim(sentence, editable, commands) {
   $("unselected").hidden = Boolean(sentence);
   if (!sentence) return;
   const { verdict, text, messages, fixes, evidence, skipped, decision, history } = sentence;
-  if (differs($("finding"), [sentence.key, verdict, text, messages, fixes, evidence, editable])) {
+  if (differs($("finding"), [sentence.id, sentence.line, verdict, text, sentence.runs, messages, fixes, evidence, editable, decision?.action])) {
     const why = skipped ? `Passed over: ${skipped}. You can still decide on it.` : "";
     fill(
       $("finding"),
-      h("h2", { class: verdict }, sign(verdict), STATES[verdict][0], editable && h("small", {}, `line ${sentence.line}`)),
-      h("p", { class: "said" }, sentence.runs.map(([piece, styles]) => h("span", { class: styles }, piece))),
+      h("h2", { class: verdict }, sign(verdict), STATES[verdict][0], decision && h("span", { class: `decided ${decision.action}` }, sign(decision.action), STATES[decision.action][0]), editable && h("small", {}, `line ${sentence.line}`)),
+      h("p", { class: "said" }, styled(sentence.runs)),
       (messages.length ? messages : [why]).map((message) => message && h("p", { class: "message" }, message)),
       h(
         "div",
@@ -35,7 +35,7 @@ export function drawClaim(sentence, editable, commands) {
       button("Approve", "A", () => commands.decide("approve"), { ...waiting, class: verdict !== "contradicted" && "primary" }),
       button("Dismiss", "D", () => commands.decide("dismiss"), { ...waiting, title: "It is a false alarm" }),
       button("Confirm error", "C", () => commands.decide("confirm"), waiting),
-      editable && button("Reword", "E", commands.reword),
+      editable && button("Reword", "E", () => commands.reword()),
     );
   }
   if (differs($("record"), [decision, history])) {
@@ -43,29 +43,49 @@ export function drawClaim(sentence, editable, commands) {
   }
 }
 
+// What was typed or picked for sentences that have since changed.
+export function drawUnsent(entries, commands) {
+  if (!differs($("stranded"), entries)) return;
+  const item = (entry) =>
+    h(
+      "div",
+      { class: "notice warning" },
+      h("p", {}, entry.reason ? ["You wrote “", h("bdi", {}, entry.reason), "”"] : "You picked passages", " for a sentence that has changed: ", h("del", {}, entry.text)),
+      h("button", { click: () => commands.adopt(entry) }, "Use it here"),
+      h("button", { click: () => commands.discard(entry) }, "Discard"),
+    );
+  fill($("stranded"), entries.map(item));
+}
+
 function fixButton(fix, n, editable, commands) {
   const change = [h("del", {}, fix.old), " → ", h("ins", {}, fix.text)];
   if (!editable) return h("p", { class: "message" }, "Suggested fix: ", change);
-  const attributes = { class: "fix", "aria-label": `Fix: replace ${fix.old} with ${fix.text}`, click: () => commands.fix(n) };
+  const attributes = { class: "fix", click: () => commands.fix(n) };
   return h("button", attributes, h("span", {}, "Fix ", change), n === 0 && key("F"));
 }
 
 export function entry(decision, commands, withSentence = false) {
-  const { action, reviewer, time, reason, lapsed, diff, attached } = decision;
+  const { action, reviewer, time, reason, lapsed, withdrawn, diff, attachments } = decision;
+  const attachment = ({ source, locator, quote, reading }, n) =>
+    h(
+      "blockquote",
+      {},
+      h("button", { class: "quoted", title: "Open it in the source", click: () => commands.showAttached(decision.id, n) }, quote, reading && h("small", {}, reading), h("cite", {}, [source.split("/").at(-1), locator].filter(Boolean).join(", "))),
+    );
   return h(
     "li",
     { class: lapsed && "lapsed" },
-    sign(lapsed ? "changed" : action),
+    sign(withdrawn ? "withdrawn" : lapsed ? "changed" : action),
     h(
       "div",
       {},
       h("p", {}, h("b", {}, STATES[action][0]), " by ", h("bdi", {}, reviewer), h("time", { datetime: time }, TIME.format(new Date(time)))),
       reason && h("p", { class: "reason" }, reason),
-      lapsed && h("p", { class: "why" }, `Lapsed. ${lapsed}`),
+      lapsed && h("p", { class: "why" }, withdrawn ? lapsed : `Lapsed. ${lapsed}`),
       diff && h("p", { class: "diff" }, diff.map(([tag, words]) => h(tag, {}, words))),
       withSentence && h("p", { class: "diff" }, h("del", {}, decision.sentence)),
-      attached.map(([source, quote]) => h("blockquote", {}, quote, h("cite", {}, source))),
+      attachments.map(attachment),
     ),
-    h("button", { class: "quiet", "aria-label": `Undo: ${STATES[action][0]} by ${reviewer}`, click: () => commands.retract([decision.id]) }, "Undo"),
+    !withdrawn && h("button", { class: "quiet", "aria-label": `Undo: ${STATES[action][0]} by ${reviewer}`, click: () => commands.retract(decision) }, "Undo"),
   );
 }

@@ -30,6 +30,17 @@ export const key = (name) => h("kbd", { "aria-hidden": true }, name);
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
+export function agree(question, answer) {
+  fill($("question"), question);
+  fill($("agree"), answer);
+  $("asking").returnValue = "";
+  $("asking").showModal();
+  return new Promise((done) => $("asking").addEventListener("close", () => done($("asking").returnValue === "yes"), { once: true }));
+}
+
+// Words in the styles that the server names. A note's mark is raised for screen readers too.
+export const styled = (runs) => runs.map(([piece, styles]) => (styles ? h(styles.includes("raised") ? "sup" : "span", { class: styles }, piece) : piece));
+
 let timer;
 
 export function toast(message, failed = false) {

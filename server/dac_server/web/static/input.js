@@ -27,7 +27,7 @@ export function listen(commands) {
   fill($("key-list"), keys.map(([, shown, meaning]) => [h("dt", {}, h("kbd", {}, shown)), h("dd", {}, meaning)]));
 
   document.addEventListener("keydown", (event) => {
-    if (opening || $("keys").open || event.isComposing) return;
+    if (opening || document.querySelector("dialog[open]") || event.isComposing) return;
     if (event.key === "Escape") return commands.cancel();
     if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, textarea, select")) return;
     // Caps Lock must not turn "approve" into "approve all", nor a held key approve a whole draft.
@@ -38,6 +38,14 @@ export function listen(commands) {
     event.preventDefault();
     keys[found][3]();
   });
+
+  // The second click of a double click would land on the next claim, or the next entry.
+  const single = (event) => {
+    if (event.detail < 2 || !event.target.closest(":is(#claim, #notices, #attaching, dialog) button, #approve-all, #remove")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  document.addEventListener("click", single, true);
 
   const on = (id, type, act) =>
     $(id).addEventListener(type, (event) => {
@@ -57,7 +65,10 @@ export function listen(commands) {
   onEnter("reviewer", () => true, () => $("reading").focus());
   on("cancel-reword", "click", () => commands.cancel());
   on("approve-all", "click", () => commands.approveSupported());
-  on("attach", "click", () => commands.attach());
+  on("attach", "click", () => commands.decide("note"));
+  on("unpick", "click", () => commands.unpick());
+  on("remove", "click", () => commands.remove($("sources").value));
+  on("enlarge", "click", () => ($("enlarge").ariaPressed = String(document.body.classList.toggle("enlarged"))));
   on("show-keys", "click", () => $("keys").showModal());
   on("add", "click", () => $("files").click());
   on("files", "change", () => {

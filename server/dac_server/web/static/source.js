@@ -1,7 +1,9 @@
 // The source beside the draft: a PDF's own page, a grid, or text, opened at the passage.
 
 import { address, ask } from "./api.js";
-import { $, count, differs, fill, h } from "./dom.js";
+import { $, count, differs, fill, h, toast } from "./dom.js";
+import { grid, hits } from "./found.js";
+import { keep, picks } from "./unsent.js";
 
 export class SourceView {
   #draft = "";
@@ -10,7 +12,10 @@ export class SourceView {
   #asText = false;
   #turn = 0;
   #sha256 = "";
-  #picked = new Set();
+  #entry = null; // Where the picks are kept.
+  #most = 0;
+  #removable = [];
+  #sentence = null;
 
   constructor() {
     $("sources").addEventListener("change", () => {
@@ -23,31 +28,29 @@ export class SourceView {
     });
   }
 
-  get attachment() {
-    return { source: this.#place.source, sha256: this.#sha256, units: [...this.#picked] };
-  }
-
-  follow(name, { files, sources = [], revision }, sentence) {
+  follow(name, { files, sources = [], sourceStamps, removable = [], mostPicks }, sentence, entry) {
+    [this.#entry, this.#most, this.#removable] = [entry, mostPicks, removable];
     if (differs($("sources"), sources)) {
+      const chosen = $("sources").value;
       const names = sources.map((path) => path.split("/").at(-1));
       const labels = new Set(names).size === names.length ? names : sources;
       const options = sources.map((value, n) => h("option", { value }, labels[n]));
       fill($("sources"), h("option", { value: "", hidden: "" }, "Choose a source"), options);
+      $("sources").value = sources.includes(chosen) ? chosen : "";
     }
     $("sources").hidden = $("searching").hidden = !sources.length;
     this.#draft = name;
+    this.#drawPicks();
+    // A save of the draft checks every sentence again. The reviewer keeps their place meanwhile.
+    if (sentence?.verdict === "pending" && sentence.id === this.#sentence) return;
+    this.#sentence = sentence?.id;
     this.#passages = sentence?.nearest ? [sentence.nearest, ...sentence.evidence] : (sentence?.evidence ?? []);
-    if (!differs($("viewer"), [name, revision, sentence?.key, sentence?.verdict, this.#passages])) return;
+    if (!differs($("viewer"), [name, sourceStamps, sentence?.id, sentence?.verdict, this.#passages])) return;
     if (this.#passages.length) this.show(this.#passages[0]);
     else if (!files) this.#say("");
     else if (!sources.length) this.#say("This draft has no sources yet. Drop a file on the page to add one.");
     else if (sentence?.verdict === "pending") this.#say("Looking for a passage…");
     else this.#say(`${sentence ? "No passage goes with this sentence. " : ""}Choose a source or search them all, then click a passage to attach it.`);
-  }
-
-  unpick() {
-    this.#picked.clear();
-    this.#drawPicks();
   }
 
   async show({ source, start, page }, marks = this.#passages) {
@@ -59,6 +62,7 @@ export class SourceView {
       at: start,
       page: this.#asText ? 0 : place.page,
       marks: marks.filter((p) => p.source === source).flatMap((p) => [p.start, p.end]),
+      cells: marks.filter((p) => p.source === source).flatMap((p) => p.cells),
     };
     const answer = await this.#load("source", query);
     if (!answer) return;
@@ -70,13 +74,13 @@ export class SourceView {
     const units = [...$("viewer").querySelectorAll("[data-start]")];
     const target = units.find((unit) => Number(unit.dataset.start) === start) ?? $("viewer").querySelector(".marked");
     $("viewer").scrollTo(0, 0);
-    if (start >= 0) target?.scrollIntoView({ block: "center", inline: "nearest" });
+    if (start >= 0) (target?.querySelector(".meant") ?? target)?.scrollIntoView({ block: "center", inline: "nearest" });
+    this.#drawPicks();
   }
 
   // An answer that comes after a later question is dropped. Until then the old view is veiled.
   async #load(route, query) {
     const turn = ++this.#turn;
-    this.unpick();
     $("viewer").ariaBusy = "true";
     try {
       const answer = await ask(route, query);
@@ -90,18 +94,18 @@ export class SourceView {
 
   #say(...content) {
     this.#turn++;
-    this.unpick();
     $("viewer").ariaBusy = "false";
     $("sources").value = "";
     fill($("paging"));
     fill($("viewer"), typeof content[0] === "string" ? h("p", { class: "empty" }, content) : content);
+    this.#drawPicks();
   }
 
   async #search(words) {
     const found = await this.#load("search", { draft: this.#draft, words });
     if (!found) return;
-    const hit = (p) => h("li", {}, h("button", { click: () => this.show(p, [p]) }, h("b", {}, p.where), h("span", {}, p.quote)));
-    this.#say(found.length ? h("ul", { class: "hits" }, found.map(hit)) : `No source has “${words}”.`);
+    this.#say(hits(words, found, (p) => this.show(p, [p])));
+    $("viewer").scrollTo(0, 0);
   }
 
   #paging({ pages }) {
@@ -122,7 +126,11 @@ export class SourceView {
 
   #unit(tag, { unit, start, marked }, attributes, ...children) {
     const pick = () => {
-      if (!this.#picked.delete(unit)) this.#picked.add(unit);
+      if (!this.#entry) return;
+      const units = this.#picked();
+      if (!units.includes(unit) && picks(this.#entry) >= this.#most) return toast(`A decision takes at most ${this.#most} passages.`, true);
+      this.#entry.picks[this.#place.source] = { sha256: this.#sha256, units: units.includes(unit) ? units.filter((n) => n !== unit) : [...units, unit] };
+      keep();
       this.#drawPicks();
     };
     const keydown = (event) => event.key === "Enter" && pick();
@@ -130,25 +138,28 @@ export class SourceView {
     return h(marked && tag === "span" ? "mark" : tag, { ...own, ...attributes, click: pick, keydown }, children);
   }
 
+  // Those of the source on view. If it has changed, its numbers mean other passages now.
+  #picked() {
+    const own = this.#entry?.picks[this.#place?.source];
+    return own && own.sha256 === this.#sha256 ? own.units : [];
+  }
+
   #drawPicks() {
     for (const element of $("viewer").querySelectorAll(".unit")) {
-      element.classList.toggle("picked", this.#picked.has(Number(element.dataset.unit)));
+      element.classList.toggle("picked", this.#picked().includes(Number(element.dataset.unit)));
     }
-    $("attaching").hidden = !this.#picked.size;
-    fill($("picked"), `${count(this.#picked.size, "passage")} selected`);
+    const number = this.#entry ? picks(this.#entry) : 0;
+    $("attaching").hidden = !number;
+    const words = `${count(number, "passage")} of at most ${this.#most}, to go with your next decision`;
+    if (differs($("picked"), words)) fill($("picked"), words);
+    $("remove").hidden = !this.#removable.includes($("sources").value);
   }
 
   #text({ parts, earlier, later }) {
     const { source, marks } = this.#place;
     const more = (start, label) => start !== null && h("button", { class: "more", click: () => this.show({ source, start }, marks) }, label);
-    const figure = (cell) => /^[^\p{L}]*\d[^\p{L}]*$/u.test(cell) && "figure";
-    const row = (item) => this.#unit("tr", item, {}, h("th", { scope: "row" }, String(item.number)), item.cells.map((cell) => h("td", { class: figure(cell) }, cell)));
-    const grid = ({ header, rows }) => {
-      const heads = header.map((cell, n) => h("th", { scope: "col", class: figure(rows[0].cells[n]) }, cell));
-      return h("table", {}, h("thead", {}, h("tr", {}, h("td"), heads)), h("tbody", {}, rows.map(row)));
-    };
     const paragraph = ({ where, units }) => h("p", { "data-where": where }, units.map((item) => [this.#unit("span", item, {}, item.text), " "]));
-    return h("div", { class: "text" }, more(earlier, "Earlier"), parts.map((part) => (part.rows ? grid(part) : paragraph(part))), more(later, "Later"));
+    return h("div", { class: "text" }, more(earlier, "Earlier"), parts.map((part) => (part.rows ? grid(part, (...given) => this.#unit("tr", ...given)) : paragraph(part))), more(later, "Later"));
   }
 
   #page({ size, units, sha256 }, { draft, source, page }) {

@@ -2,11 +2,12 @@
 
 import { entry } from "./claim.js";
 import { $, count, differs, fill, h, key } from "./dom.js";
-import { changed, FILTERS, plainlySupported, sign, signed } from "./sentences.js";
+import { changed, confirmed, FILTERS, plainlySupported, sign, signed } from "./sentences.js";
 
-export function drawSummary({ draft, filter }, commands) {
+export function drawSummary({ draft, filter, offline }, commands) {
   const sentences = draft.sentences ?? [];
   drawProgress(draft, sentences.filter((s) => s.claim));
+  drawStanding(draft, sentences, offline);
   const counts = Object.entries(FILTERS).map(([name, { has }]) => [name, sentences.filter(has).length]);
   if (differs($("filters"), [counts, filter])) {
     const offered = counts.filter(([name, number]) => number || name === filter);
@@ -27,6 +28,20 @@ export function drawSummary({ draft, filter }, commands) {
       changes(lapsed, Object.entries(sourceChanges), orphans, open, commands),
     );
   }
+}
+
+function drawStanding({ signedOff, checking, complete }, sentences, offline) {
+  const open = sentences.filter((s) => s.claim && !s.decision && s.verdict !== "pending");
+  const [errors, contradicted] = [sentences.filter(confirmed).length, open.filter((s) => s.verdict === "contradicted").length];
+  const obstacles = [
+    errors && count(errors, "confirmed error"),
+    contradicted && `${contradicted} contradicted`,
+    open.length > contradicted && `${open.length - contradicted} ${errors || contradicted ? "more " : ""}to review`,
+    checking ? "still checking" : !complete && "the check is incomplete",
+  ].filter(Boolean);
+  const [state, words] = offline ? ["unchecked", "Not connected"] : signedOff ? ["approve", "Signed off"] : [errors ? "confirm" : "pending", "Not signed off"];
+  const why = offline || signedOff ? "" : `: ${obstacles.join(", ")}`;
+  if (differs($("standing"), [state, words, why])) fill($("standing"), sign(state), h("span", {}, h("b", {}, words), why));
 }
 
 function drawProgress(draft, claims) {
@@ -50,8 +65,8 @@ function chip(name, number, pressed, commands) {
 }
 
 function notice({ code, severity, message }, commands) {
-  const remedies = { "stray-log": ["Reattach", commands.reattach], "no-evidence": ["Add evidence", () => $("files").click()] };
-  const [label, click] = remedies[code] ?? (severity === "error" ? ["Try again", commands.retry] : []);
+  const remedies = { "stray-log": ["Reattach", () => commands.reattach()], "no-evidence": ["Add evidence", () => $("files").click()] };
+  const [label, click] = remedies[code] ?? (severity === "error" ? ["Try again", () => commands.retry()] : []);
   return h(
     "div",
     { class: `notice ${severity}`, role: severity === "error" && "alert" },

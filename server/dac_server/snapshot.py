@@ -1,6 +1,6 @@
-"""A document's text and the state of its files at one moment. Blocks, so it runs in a thread."""
+"""A draft's text and the state of its files at one moment. Blocks, so it runs in a thread."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,7 +12,8 @@ from dac.findings import Problem, Span
 from dac.project import real
 from dac.review import log_path
 from dac.verify.plan import Plan, Request, fingerprint, prepare, survey
-from dac_server.lsp import memory
+
+Amiss = Callable[[Plan], tuple[Problem, ...]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +22,15 @@ class Snapshot:
     plan: Plan | None  # None if the draft could not be planned. `problems` then says why.
     problems: tuple[Problem, ...]
     disk: object  # Differs from a later one if any file that matters has changed.
+    amiss: Amiss | None = None
+    logs: object = None  # The same, for the decisions.
     stamps: Mapping[Path, Stamp] = field(default_factory=dict)
     links: Mapping[Span, Path] = field(default_factory=dict)  # Those that lead somewhere.
     missed: tuple[Problem, ...] = ()  # Those of the problems that no report has.
+
+    def again(self) -> "Snapshot":
+        """Only as much as it takes to tell whether something has changed."""
+        return take(self.request, amiss=self.amiss)
 
     def link_of(self, problem: Problem) -> tuple[Path, Span] | None:
         """The link that led to a problem, if it stands in a file that is checked."""
@@ -35,17 +42,20 @@ class Snapshot:
         return next(((self.plan.path, span) for span in spans), None)
 
 
-def take(request: Request, claims: bool = False, saved: bool = False) -> Snapshot:
-    """If the draft is `saved`, its evidence is compared with what it had before."""
+def take(request: Request, claims: bool = False, amiss: Amiss | None = None) -> Snapshot:
+    """`amiss` finds problems that no report has, such as evidence that was there before."""
     try:
         plan = planned(request, claims)
     except DacError as error:
-        return Snapshot(request, None, (Problem(error.code, str(error), request.path),), str(error))
+        problem = Problem(error.code, str(error), request.path)
+        return Snapshot(request, None, (problem,), str(error), amiss)
     stamps = {path: stamp(path) for path in plan.evidence.sources}
-    missed = memory.compare(plan) if saved and not request.top else ()
+    missed = amiss(plan) if amiss else ()
     logs = [stamp(log_path(file.path)) for file in plan.files]
-    disk = fingerprint(plan), logs, plan.inputs, missed
-    return Snapshot(request, plan, (*plan.problems, *missed), disk, stamps, _links(plan), missed)
+    # A Word file's comments and styles are not in its text, so the stamp counts too.
+    own = (plan.file(plan.path).text, stamp(plan.path)) if request.text is None else None
+    disk, problems = (fingerprint(plan), plan.inputs, own, missed), (*plan.problems, *missed)
+    return Snapshot(request, plan, problems, disk, amiss, logs, stamps, _links(plan), missed)
 
 
 def planned(request: Request, claims: bool = False) -> Plan:
@@ -60,7 +70,10 @@ def planned(request: Request, claims: bool = False) -> Plan:
             "outside-project",
         )
     plan = prepare(request) if claims else survey(request)[0]
-    return survey(replace(request, arithmetic_only=True))[0] if _is_source(plan) else plan
+    in_editor = request.text is not None
+    if in_editor and _is_source(plan):
+        return survey(replace(request, arithmetic_only=True))[0]
+    return plan
 
 
 def _is_source(plan: Plan) -> bool:
