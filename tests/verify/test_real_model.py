@@ -132,6 +132,8 @@ def test_the_example_and_then_the_example_again_from_the_cache():
     first, second = json.loads(first.stdout), json.loads(second.stdout)
     wrong = [f for f in first["drafts"][0]["findings"] if f["verdict"] == "contradicted"]
     assert [f["evidence"][0]["locator"] for f in wrong] == ["page 2", "line 7", "line 9"]
+    # The first also names its source, which the model does not see, and still has its fix.
+    assert [f["fix"] and f["fix"]["text"] for f in wrong] == ["12%", "13", None]
     assert second["drafts"] == first["drafts"]
     assert (second["stats"]["judge_calls"], second["stats"]["models_loaded"]) == (0, 0)
 

@@ -63,13 +63,21 @@ class LocalJudge:
         outcome = policy.decide(signals, self._manifest)
         if not (premise.hit.runs or premise.tables.facts):  # There is nothing to quote.
             return Ruling(Verdict.UNSUPPORTED, NOTHING_FOUND, framing=outcome.framing)
+        if outcome.verdict is not Verdict.CONTRADICTED and not policy.holds(
+            signals, self._manifest
+        ):
+            mends = []
         deciding = await deciding_units(measured.premise, self._scorer)
         return word(replace(measured, deciding=deciding), signals, outcome, mends)
 
     async def try_fixes(
         self, measured: Measurement, search: Search
     ) -> tuple[Signals, list[Proposal]]:
-        """If a small edit makes the claim right, the passage is about the same thing."""
+        """If a small edit makes the claim right, the passage is about the same thing.
+
+        Failing that, it gives a plain edit after which the claim is at least no longer red.
+        """
+        partial: list[Proposal] = []
         signals, premise, least = measured.signals, measured.premise, self._manifest.thresholds
         suspect = policy.chances(signals, self._manifest)["wrong"] >= least.doubtful
         worthwhile = [edits for edits in fixes.proposals(measured) if suspect or edits[0].plain]
@@ -89,11 +97,13 @@ class LocalJudge:
             trial = await measure(
                 replace(premise, statement=statement, tables=tables), self._scorer
             )
-            right = policy.chances(trial.signals, self._manifest)["right"]
-            signals = replace(signals, mended=policy.logit(right))
-            if right >= least.supported:
+            chance = policy.chances(trial.signals, self._manifest)
+            signals = replace(signals, mended=policy.logit(chance["right"]))
+            if policy.holds(signals, self._manifest):
                 return signals, edits
-        return signals, []
+            if edits[0].plain and chance["wrong"] < least.contradicted:
+                partial = partial or edits
+        return signals, partial
 
 
 def _is_rival(premise: Premise, first: Premise, passed: bool) -> bool:

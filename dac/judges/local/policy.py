@@ -44,7 +44,7 @@ def decide(signals: Signals, manifest: Manifest) -> Outcome:
     chance, least = chances(signals, manifest), manifest.thresholds
     if chance["none"] >= least.framing:
         return Outcome(Verdict.UNSUPPORTED, chance["none"], framing=True)
-    mends = signals.mended is not None and signals.mended >= logit(least.supported)
+    mends = holds(signals, manifest)
     wrong = 0 if _is_unrelated(signals) and not mends else chance["wrong"]
     if wrong >= least.contradicted and _may_be_red(signals, mends):
         return Outcome(Verdict.CONTRADICTED, wrong)
@@ -53,6 +53,11 @@ def decide(signals: Signals, manifest: Manifest) -> Outcome:
     if chance["right"] >= least.supported and _may_pass(signals):
         return Outcome(Verdict.SUPPORTED, chance["right"])
     return Outcome(Verdict.UNSUPPORTED, 1 - chance["right"])
+
+
+def holds(signals: Signals, manifest: Manifest) -> bool:
+    """Whether the claim is right once the edit that was tried is in it."""
+    return signals.mended is not None and signals.mended >= logit(manifest.thresholds.supported)
 
 
 def _is_unrelated(signals: Signals) -> bool:

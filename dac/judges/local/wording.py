@@ -31,7 +31,7 @@ _UNSURE_CELL = "The table's layout leaves it unsure which row or column the cell
 def word(
     measured: Measurement, signals: Signals, outcome: Outcome, mends: Sequence[Proposal] = ()
 ) -> Ruling:
-    """`mends` are the edits with which the claim holds."""
+    """`mends` are the edits to offer."""
     values = {name: float(value) for name, value in asdict(signals).items() if value}
     ruling = Ruling(
         outcome.verdict, "", confidence=outcome.confidence, framing=outcome.framing,

@@ -137,8 +137,8 @@ def _outbids(differing: Answer, agreeing: Answer) -> bool:
         for a in pair
     )
     rows, columns = (
-        [names(a.match, a.cells[0][axis])[-1:] for a in pair]
-        for axis, names in enumerate((row_names, column_names))
+        [row_names(a.match, a.cells[0].row)[-1:] for a in pair],
+        [column_names(a.match, a.cells[0].column)[-1:] for a in pair],
     )
     alike = rows[0] == rows[1] and columns[0] == columns[1]
     return differing.match is not agreeing.match and alike and ours > theirs
