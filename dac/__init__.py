@@ -1,5 +1,6 @@
 """A fact-checker that works like a spell-checker. Only the names in `__all__` are public."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -42,6 +43,9 @@ __all__ = [
     "check_async",
     "multiply",
 ]
+
+# Both are read as their libraries are imported, so any switch after that comes too late.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 # Looked in one by one, lightest first, so that `import dac` and `dac --help` stay quick.
 _HOMES = ("errors", "findings", "solver", "arithmetic.product", "settings", "api")

@@ -17,4 +17,9 @@ def cause(error: BaseException) -> str:
     """What went wrong, in a few words that fit into a message."""
     if isinstance(error, OSError) and error.strerror:
         return error.strerror
+    if isinstance(error, ImportError) and "DLL load failed" in str(error):
+        return (
+            "a library could not be loaded. Install Microsoft's Visual C++ Redistributable, "
+            "which it needs, from https://aka.ms/vs/17/release/vc_redist.x64.exe"
+        )
     return " ".join(str(error).split())[:300].rstrip(".") or type(error).__name__

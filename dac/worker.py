@@ -8,11 +8,10 @@ import asyncio
 import contextlib
 import os
 import pickle
-import signal
+import queue
 import struct
 import sys
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, BinaryIO, TypeVar
@@ -21,6 +20,8 @@ from dac.errors import DacError, cause
 
 T = TypeVar("T")
 _LENGTH = struct.Struct("<Q")
+# Ctrl-C is the parent's to handle, even while this process is starting.
+_OWN_GROUP: dict[str, Any] = {"creationflags": 0x200} if os.name == "nt" else {"process_group": 0}
 
 
 @dataclass(frozen=True)
@@ -143,7 +144,7 @@ async def _spawn() -> asyncio.subprocess.Process:
         # -P keeps a dac.py in the user's folder from being imported in place of this package.
         return await asyncio.create_subprocess_exec(
             sys.executable, "-P", "-c", "import dac.worker as w; w.serve()",
-            stdin=pipe, stdout=pipe, limit=1 << 22,
+            stdin=pipe, stdout=pipe, limit=1 << 22, **_OWN_GROUP,
         )  # fmt: skip
     except OSError as error:
         raise WorkerError(f"the worker process could not start ({cause(error)})") from error
@@ -159,8 +160,11 @@ _parent: BinaryIO | None = None
 
 def _send(message: object) -> None:
     if _parent:
-        _parent.write(_frame(message))
-        _parent.flush()
+        try:
+            _parent.write(_frame(message))
+            _parent.flush()
+        except OSError:
+            os._exit(1)
 
 
 def announce(label: str, fraction: float | None = None) -> None:
@@ -168,24 +172,37 @@ def announce(label: str, fraction: float | None = None) -> None:
     _send(Activity(label, fraction))
 
 
-def _follow(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(1)
-    os._exit(1)
+def own_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Standard input and output, put out of the reach of libraries.
+
+    A stray print would break the protocol. On Windows, loading NumPy asks about standard input, and
+    waits for as long as a thread is reading from it.
+    """
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return pipes
+
+
+def _listen(pipe: BinaryIO, requests: queue.SimpleQueue[bytes]) -> None:
+    """The pipe ends when the parent does, on any system and however early."""
+    try:
+        while header := pipe.read(_LENGTH.size):
+            requests.put(pipe.read(*_LENGTH.unpack(header)))
+    finally:
+        os._exit(1)
 
 
 def serve() -> None:
     global _parent
-    _parent = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # A library's stray print must not reach the pipe.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    pipe, _parent = own_pipes()
     if hasattr(os, "nice"):
         os.nice(10)  # The writer's editor comes first.
-    threading.Thread(target=_follow, args=[os.getppid()], daemon=True).start()
-    while header := sys.stdin.buffer.read(_LENGTH.size):
-        request = sys.stdin.buffer.read(*_LENGTH.unpack(header))
+    requests = queue.SimpleQueue[bytes]()
+    threading.Thread(target=_listen, args=[pipe, requests], daemon=True).start()
+    while True:
         try:
-            function, arguments = pickle.loads(request)
+            function, arguments = pickle.loads(requests.get())
             _send(function(*arguments))
         except DacError as error:
             _send(error)

@@ -5,9 +5,7 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import { cause, complain } from "./messages";
 import { isProgram, onPath, run, WINDOWS } from "./programs";
-
-const PYTHONS = ["python3", "python", "py", "python3.13", "python3.12", "python3.11"];
-const RECENT = "import sys; sys.exit(sys.version_info < (3, 11))";
+import { diagnosis, NEEDS, python, VERSIONS } from "./python";
 
 export class Environment {
   private readonly folder: string;
@@ -31,7 +29,9 @@ export class Environment {
     const title = "Setting up dac";
     const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
     return vscode.window.withProgress(options, async (progress, cancel) => {
+      const printed: string[] = [];
       const hear = (line: string) => {
+        printed.push(line);
         this.log.info(line);
         const [step] = /^(Collecting|Downloading) [\w-]+/.exec(line) ?? [];
         if (step) progress.report({ message: `${step}…` });
@@ -43,7 +43,7 @@ export class Environment {
         return await this.make(hear, cancel);
       } catch (error) {
         if (!cancel.isCancellationRequested) {
-          complain(`dac could not be set up. Check the network and try again. ${cause(error)}`, {
+          complain(`dac could not be set up. ${diagnosis(printed) || cause(error)}`, {
             "Try Again": ["dac.install"],
             "Show Log": ["dac.showLog"],
           });
@@ -55,11 +55,12 @@ export class Environment {
 
   private async make(hear: (line: string) => void, cancel: vscode.CancellationToken) {
     const [uv] = onPath("uv");
+    const found = uv ? undefined : await python();
     const creator: [string, ...string[]] | undefined = uv
-      ? [uv, "venv", "--no-project", "--python", ">=3.11"]
-      : await python();
+      ? [uv, "venv", "--no-project", "--python", VERSIONS]
+      : found && [...found, "-I", "-m", "venv"];
     if (!creator) {
-      complain("dac needs Python 3.11 or later. Install it (or uv), then restart VS Code.", {
+      complain(`${NEEDS} Install it (or uv), then restart VS Code.`, {
         "Get Python": ["vscode.open", vscode.Uri.parse("https://www.python.org/downloads/")],
       });
       return false;
@@ -101,13 +102,4 @@ export function installer(python: string): [string, ...string[]] {
   return uv
     ? [uv, "pip", "install", "--compile-bytecode", "--python", python]
     : [python, "-P", "-m", "pip", "install", "--disable-pip-version-check"];
-}
-
-async function python(): Promise<[string, ...string[]] | undefined> {
-  for (const program of PYTHONS.flatMap(onPath)) {
-    if ((await run([program, "-I", "-c", RECENT]).catch(() => undefined)) !== undefined) {
-      return [program, "-I", "-m", "venv"];
-    }
-  }
-  return undefined;
 }

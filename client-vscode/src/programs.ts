@@ -9,6 +9,8 @@ export const WINDOWS = process.platform === "win32";
 
 export function isProgram(file: string): boolean {
   try {
+    // The Store's python.exe is an alias that can be run, but not followed by stat.
+    if (WINDOWS) return path.isAbsolute(file) && !fs.lstatSync(file).isDirectory();
     fs.accessSync(file, fs.constants.X_OK);
     return path.isAbsolute(file) && fs.statSync(file).isFile();
   } catch {

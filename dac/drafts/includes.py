@@ -12,7 +12,7 @@ from typing import NamedTuple
 from dac.drafts.draft import Draft, read_draft
 from dac.errors import DacError
 from dac.findings import Problem, Span
-from dac.project import Project, real
+from dac.project import Project, named
 from dac.text.files import DRAFT_LIMIT, read_text, refuse_past
 from dac.text.prose import Link, Macro
 
@@ -51,7 +51,7 @@ def with_parts(main: Draft, project: Project, read: Reader) -> Parts:
     waiting = [(main, link) for link in reversed(main.markup.includes)]
     while waiting:
         parent, link = waiting.pop()
-        path = _place(link, main, parent)
+        path = _place(link, main, parent, project)
         if link.target.endswith(_NO_PROSE):
             continue
         try:
@@ -65,10 +65,14 @@ def with_parts(main: Draft, project: Project, read: Reader) -> Parts:
     return Parts(_sharing_definitions(list(files.values()), project, read), problems, entries)
 
 
-def _place(link: Link, main: Draft, parent: Draft) -> Path:
+def _place(link: Link, main: Draft, parent: Draft, project: Project) -> Path:
     name = link.target.replace("\0", "").removesuffix(".tex")
     places = [file.path.parent / (name + end) for end in (".tex", "") for file in (main, parent)]
-    return next((p for p in places if os.path.lexists(p) and not os.path.isdir(p)), places[0])  # noqa: PTH112
+    for place in places:
+        with suppress(DacError):
+            if not project.lacks(place) and not os.path.isdir(project.confine(place)):  # noqa: PTH112
+                return place
+    return places[0]
 
 
 def _sharing_definitions(files: list[Draft], project: Project, read: Reader) -> list[Draft]:
@@ -76,7 +80,7 @@ def _sharing_definitions(files: list[Draft], project: Project, read: Reader) -> 
     main, macros, bibliographies = files[0], dict[str, Macro](), []
     for link in main.markup.preambles:
         with suppress(DacError):  # It may well be one of TeX's own files.
-            preamble = read(project.confine(_place(link, main, main))).markup
+            preamble = read(project.confine(_place(link, main, main, project))).markup
             macros |= preamble.macros
             bibliographies += [replace(named, span=link.span) for named in preamble.bibliographies]
     for file in files:
@@ -94,11 +98,13 @@ def possible_mains(part: Draft, top: Path | None = None) -> Iterator[Path]:
     """The files that may take `part` in: the one it names, then those in or above its folder."""
     if part.path.suffix.lower() != ".tex" or _MAIN.search(part.text):
         return
-    if named := re.search(r"(?im)^% *! *TEX +root *=([^\0\r\n]{1,500})", part.text):
-        yield part.path.parent / named[1].strip()
+    if given := re.search(r"(?im)^% *! *TEX +root *=([^\0\r\n]{1,500})", part.text):
+        root = Path(os.path.normpath(part.path.parent / given[1].strip()))
+        if root.drive == part.path.drive:  # Not on a stranger's network share.
+            yield root
     for folder in part.path.parents[:3]:
         for path in sorted(folder.glob("*.tex")):
             with suppress(DacError):  # Not this draft's concern.
-                inside = top is None or real(path).is_relative_to(top)
+                inside = named(path, top=top).is_relative_to(top or path.anchor)
                 if inside and _MAIN.search(read_text(path, DRAFT_LIMIT)):
                     yield path

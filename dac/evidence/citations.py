@@ -1,7 +1,6 @@
 """The files that one sentence cites: by path, by name or by key."""
 
 import os
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -11,6 +10,7 @@ from pathlib import Path
 from dac.errors import DacError
 from dac.evidence import bibliography, folders
 from dac.evidence.pool import Pool
+from dac.paths import composed
 from dac.text.links import SOURCE_SUFFIXES
 from dac.text.prose import Link
 
@@ -18,8 +18,7 @@ Names = dict[str, list[Path]]  # Files by their names, as `_plain` gives them.
 
 
 def _plain(name: str) -> str:
-    """macOS stores an accent apart from its letter."""
-    return unicodedata.normalize("NFC", name.lower())
+    return composed(name.lower())
 
 
 def _by_name(paths: Iterable[Path]) -> Names:
@@ -74,6 +73,12 @@ class Citations:
     def _confine(self, path: Path) -> Path:
         return path if path in self._pool.sources else self._project.confine(path)
 
+    def _existing(self, paths: Iterable[Path]) -> Iterator[Path]:
+        for path in paths:
+            with suppress(DacError):  # If no other is found, the first place says what is wrong.
+                if os.path.lexists(found := self._confine(path)):
+                    yield found
+
     def _by_path(self, file: Path, link: Link) -> tuple[Path, ...]:
         target = link.target
         if link.kind == "wiki" and Path(target).suffix.lower() not in SOURCE_SUFFIXES:
@@ -90,7 +95,7 @@ class Citations:
         tails = [" ".join(words[n:]) for n in range(len(words))]
         names = [name for tail in tails for name in (tail, tail.lstrip("([\"“'‘<"))]
         for paths in (paths for name in names for paths in self._places(file, link, name)):
-            if found := [self._confine(path) for path in paths if os.path.lexists(path)]:
+            if found := list(self._existing(paths)):
                 return tuple(filter(self._is_source, found))
         if link.kind == "wiki" and suffix == ".md":
             return ()  # In a wiki, a link to a note that is yet to be written is no mistake.
@@ -123,10 +128,10 @@ class Citations:
         )
         refusal = ""
         for paths in (listed, *guesses):
-            found = []
-            for path in filter(os.path.isfile, paths):
+            found: list[Path] = []
+            for path in paths:
                 try:
-                    found.append(self._confine(path))
+                    found += filter(os.path.isfile, [self._confine(path)])
                 except DacError as error:
                     refusal = str(error)
             if found := [p for p in found if self._is_source(p) and not self._pool.is_own(p)]:

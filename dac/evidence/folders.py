@@ -4,15 +4,16 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import filterfalse, takewhile
 from pathlib import Path
 
+import bracex
 from wcmatch import glob
-from wcmatch._wcparse import PatternLimitException
 
 from dac.drafts.draft import DRAFT_SUFFIXES
 from dac.errors import DacError, cause
+from dac.paths import composed
 from dac.project import GLOB, Project, real
 from dac.text.plain import front_matter
 
@@ -53,18 +54,49 @@ def divide_pattern(base: Path, pattern: str) -> tuple[Path, str]:
     return join(base, "".join(f"{part}/" for part in fixed)), "/".join(parts[len(fixed) :])
 
 
-def matching(folder: Path, pattern: str) -> list[Path]:
-    found = []
+def choices(pattern: str) -> list[str]:
+    """Each {a,b} spelt out, so that every one of them can be confined before it is listed."""
     try:
-        for name in glob.iglob(pattern, root_dir=folder, flags=GLOB):
-            if not join(folder, name).is_relative_to(folder):
-                raise ValueError("it leads out of its folder")
-            if not any(map(_LEFTOVERS.search, Path(name).parts)):
-                found.append(folder / name)
-    except (PatternLimitException, RecursionError, ValueError, re.error) as error:
-        message = f"The pattern {pattern[:100]} cannot be used: {cause(error)}. Simplify it."
-        raise DacError(message, "bad-pattern") from error
-    return sorted(found)
+        return bracex.expand(pattern.replace("\\", "/"))
+    except (bracex.ExpansionLimitException, RecursionError, ValueError) as error:
+        raise _unusable(pattern, cause(error)) from error
+
+
+def matching(folder: Path, pattern: str, may_list: Callable[[Path], bool]) -> list[Path]:
+    """A folder on the way that may not be listed is given itself, for the caller to refuse."""
+    found, refused = [folder], list[Path]()
+    parts = [part for part in pattern.split("/") if part not in ("", ".")]
+    if ".." in parts:
+        raise _unusable(pattern, "it leads out of its folder")
+    for part in parts:
+        opened = {path: may_list(path) for path in found if os.path.isdir(path)}
+        refused += [path for path, allowed in opened.items() if not allowed]
+        try:
+            found = [inner for path in opened if opened[path] for inner in _named(path, part)]
+        except (RecursionError, ValueError, re.error) as error:
+            raise _unusable(pattern, cause(error)) from error
+    if pattern.endswith("/"):
+        found = list(filter(os.path.isdir, found))
+    return sorted({*found, *refused})
+
+
+def _named(folder: Path, part: str) -> list[Path]:
+    if part == "**":  # It follows no link.
+        below = glob.glob("**/", root_dir=folder, flags=GLOB)
+        return [
+            folder,
+            *(folder / n for n in below if not any(map(_LEFTOVERS.search, Path(n).parts))),
+        ]
+    if is_unlistable(folder):
+        return []
+    fits = glob.compile(composed(part), flags=glob.GLOBSTAR).match
+    return [p for p in folder.iterdir() if fits(composed(p.name)) and not _LEFTOVERS.search(p.name)]
+
+
+def _unusable(pattern: str, fault: str) -> DacError:
+    return DacError(
+        f"The pattern {pattern[:100]} cannot be used: {fault}. Simplify it.", "bad-pattern"
+    )
 
 
 def walk(folder: Path) -> Iterator[Path]:

@@ -1,6 +1,6 @@
 """The sources that a whole draft links: files, folders and patterns."""
 
-# ruff: noqa: PTH112  # Unlike Path.is_dir, it does not raise on a name that is too long.
+# ruff: noqa: PTH112, PTH114  # Unlike Path's methods, these do not raise on a name that is too long.
 
 import os
 from pathlib import Path
@@ -9,6 +9,7 @@ from dac.errors import DacError
 from dac.evidence import copies, folders, ocr
 from dac.evidence.own_reports import is_own_report
 from dac.findings import Problem, Span
+from dac.paths import identity, respelt
 from dac.project import Project, real
 from dac.settings import PROJECT_FILE
 from dac.text.suffixes import PICTURES, SOURCE_SUFFIXES
@@ -35,7 +36,8 @@ class Pool:
         self.unknown: dict[Path, None] = {}
         self.problems: list[Problem] = []
         self.linked = False
-        self._stems = {path.with_suffix("") for path in own}
+        self._own = set(map(identity, own))
+        self._suffixes = {path.suffix for path in own}
         self._walked: set[Path] = set()
 
     def link(self, base: Path, target: str, origin: Origin = None, trusted: bool = False) -> None:
@@ -43,34 +45,52 @@ class Pool:
         self.linked = True
         path = folders.join(base, target)
         try:
-            if not os.path.lexists(path) and folders.is_pattern(target):
-                fixed, pattern = folders.divide_pattern(base, target)
-                start = self._confine(fixed, trusted)
-                if not (found := folders.matching(start, pattern)):
-                    raise DacError(f"No file matches {target}. Correct the pattern.", "missing")
-                for item in found:
-                    self._expand(item, start, origin, trusted)
-            elif os.path.isdir(path):
-                start = self._confine(path, trusted)
+            if folders.is_pattern(target) and not self._is_there(path, trusted):
+                self._match(base, target, origin, trusted)
+            elif self.project.excludes(path) and not self._is_there(path, trusted):
+                return
+            elif os.path.isdir(start := self._confine(path, trusted)):
                 self._expand(start, start, origin, trusted)
             elif not self.project.excludes(path):
                 self.sources[self.existing(path, target, trusted)] = None
         except DacError as error:
             self.note(error, path, origin)
 
+    def _match(self, base: Path, target: str, origin: Origin, trusted: bool) -> None:
+        found = []
+        for choice in folders.choices(target):
+            fixed, pattern = folders.divide_pattern(base, choice)
+            start = self._confine(fixed, trusted)
+            items = folders.matching(
+                start, pattern, lambda path: self._is_there(path, trusted, True)
+            )
+            # A choice with no wildcard left in it names a file, or a folder, that may not be there.
+            home = start if pattern or os.path.isdir(start) else start.parent
+            found += [(item, home) for item in items if os.path.lexists(item)]
+        if not found:
+            raise DacError(f"No file matches {target}. Correct the pattern.", "missing")
+        for item, start in sorted(found):
+            self._expand(item, start, origin, trusted)
+
+    def _is_there(self, path: Path, trusted: bool, met: bool = False) -> bool:
+        try:
+            return os.path.lexists(self._confine(path, trusted, met))
+        except DacError:
+            return False
+
     def existing(self, path: Path, target: str, trusted: bool = False) -> Path:
         path = self._confine(path, trusted)
         if not os.path.lexists(path):
             message = f"{target} does not exist. Correct the link, or add the file."
             raise DacError(message, "missing")
-        if path in self.own:
+        if identity(path) in self._own:
             raise DacError(f"{target} is the draft itself. Link its sources instead.", "own-source")
         return path
 
     def is_own(self, path: Path) -> bool:
         """The draft, or a typeset copy of it, would back its every word."""
-        typeset = path.suffix.lower() in _TYPESET and path.with_suffix("") in self._stems
-        return typeset or path in self.own
+        typeset = [path.with_suffix(s) for s in self._suffixes if path.suffix.lower() in _TYPESET]
+        return any(identity(file) in self._own for file in (path, *typeset))
 
     def note(self, error: DacError, path: Path, origin: Origin) -> None:
         if error.code == "too-many-sources":
@@ -83,8 +103,14 @@ class Pool:
         message = f"Passed over, as dac does not read their kind: {', '.join(names[:5])}{more}."
         return [Problem("unknown-kind", message, p, "warning") for p in list(self.unknown)[:1]]
 
-    def _confine(self, path: Path, trusted: bool) -> Path:
-        return real(path) if trusted else self.project.confine(path)
+    def _confine(self, path: Path, trusted: bool, met: bool = False) -> Path:
+        """Trust stops at a link in the project that was `met`, or that a shell may have met."""
+        if not trusted:
+            return self.project.confine(path)
+        planted = os.path.islink(path) and real(path.parent).is_relative_to(self.project.root)
+        if planted and (met or not os.path.isdir(path)):
+            return self.project.confine(path)
+        return respelt(Path(path.anchor), real(path))
 
     def _expand(self, item: Path, start: Path, origin: Origin, trusted: bool) -> None:
         # Only in a draft's own evidence folder is a picture likely to be one of a page.
@@ -96,7 +122,7 @@ class Pool:
         ):
             return
         try:
-            path = self._confine(item, trusted)
+            path = self._confine(item, trusted, met=True)
         except DacError as error:
             self.note(error, item, origin)
             return

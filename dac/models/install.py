@@ -2,10 +2,10 @@
 
 import io
 import logging
-import os
 import shutil
 import time
 from contextlib import AbstractContextManager, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,6 +39,7 @@ def load(model: Model, threads: int = 0) -> "Nli | Reranker":
 def install(model: Model) -> None:
     """The model's folder appears whole or not at all, whoever else is at it and however it ends."""
     announce("Preparing the model")
+    import_module("onnxruntime")  # If it cannot run here, that is better known before a download.
     if model.reranker:
         install(model.reranker)
     if _try(model):
@@ -73,7 +74,7 @@ def _locked(lock: FileLock) -> AbstractContextManager[object]:
 def _try(model: Model, threads: int = 0) -> "Nli | Reranker | None":
     try:
         return _tested(model, model.folder, threads) if model.folder.is_dir() else None
-    except MemoryError:
+    except (MemoryError, ImportError):  # The model is not to blame.
         raise
     except Exception:  # ONNX Runtime's errors have no base class.
         return None
@@ -138,7 +139,6 @@ def _fetch(model: Model, file: str) -> Path:
 
 
 def _download(model: Model, file: str, again: bool = False) -> Path:
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # Read as the client is imported.
     import huggingface_hub as hub
     from huggingface_hub import errors
     from tqdm import tqdm

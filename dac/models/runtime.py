@@ -1,6 +1,5 @@
 """Run a converted model on pairs of texts. Runs in the worker process."""
 
-import os
 import re
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,8 +32,6 @@ class States(NamedTuple):
 
 class _Graph:
     def __init__(self, folder: Path, threads: int) -> None:
-        # ONNX Runtime reads this as it is imported. Its own switch comes too late.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()

@@ -4,26 +4,26 @@ from collections.abc import Iterable, Sequence
 
 from dac.findings import Report
 from dac.project import shown
-from dac.reports.remarks import open_remarks, summary
+from dac.reports.remarks import summary, worst_first
 from dac.reports.text import one_line, printable
 
 
 def render(reports: Sequence[Report], signoff: bool = False) -> str:
+    """A step shows only its first ten of each level, so the worst come first."""
     lines = []
-    for report in reports:
-        for problem in report.problems:
-            where: dict[str, object] = {"file": shown(problem.path)}
-            lines.append(_command(problem.severity, where, problem.code, [problem.message]))
-        for remark in open_remarks(report, signoff):
-            item = remark.item
-            where = {"file": shown(item.path)}
-            if item.path.suffix.lower() != ".docx":
-                last, column = remark.position(item.span.end)
-                where |= {"line": item.line, "endLine": last}
-                if last == item.line:  # GitHub takes columns on one line only.
-                    where |= {"col": item.column, "endColumn": column - 1}
-            level = "notice" if remark.level == "note" else remark.level
-            lines.append(_command(level, where, remark.rule, remark.lines()))
+    for problem in (problem for report in reports for problem in report.problems):
+        where: dict[str, object] = {"file": shown(problem.path)}
+        lines.append(_command(problem.severity, where, problem.code, [problem.message]))
+    for remark in worst_first(reports, signoff):
+        item = remark.item
+        where = {"file": shown(item.path)}
+        if item.path.suffix.lower() != ".docx":
+            last, column = remark.position(item.span.end)
+            where |= {"line": item.line, "endLine": last}
+            if last == item.line:  # GitHub takes columns on one line only.
+                where |= {"col": item.column, "endColumn": column - 1}
+        level = "notice" if remark.level == "note" else remark.level
+        lines.append(_command(level, where, remark.rule, remark.lines()))
     # It may name files, and a runner takes "##[" for a command wherever it stands in a line.
     closing = one_line(summary(reports, signoff)).replace("##[", "## [")
     return "\n".join([*lines, closing, ""])

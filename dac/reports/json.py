@@ -81,4 +81,4 @@ def _reviewed(item: Reviewed) -> dict[str, Any]:
 def _decision(decision: Decision) -> dict[str, Any]:
     fields = asdict(decision)
     fields["attached"] = fields.pop("attachments")
-    return fields
+    return {name: value for name, value in fields.items() if name != "withdrawn" or value}

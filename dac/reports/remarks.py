@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal
+from typing import Literal, get_args
 
 from dac.findings import Decision, Finding, Fix, Passage, Report, Reviewed, Span, Stats, Verdict
 from dac.text.lines import Lines
@@ -103,6 +103,17 @@ def open_remarks(report: Report, signoff: bool = False) -> list[Remark]:
         for remark in remarks(report, signoff)
         if remark.rule in RULES and remark.rule != "unchecked" and not remark.item.signed_off
     ]
+
+
+def worst_first(reports: Sequence[Report], signoff: bool = False) -> list[Remark]:
+    """The open remarks of all drafts: what a reviewer has confirmed, and then the surest."""
+
+    def order(remark: Remark) -> tuple[int, bool, float]:
+        level = get_args(Level).index(remark.level)
+        sure = max((fault.confidence or 1 for fault in remark.faults), default=0)
+        return level, not remark.item.confirmed, -sure * (remark.level == "error")
+
+    return sorted((r for report in reports for r in open_remarks(report, signoff)), key=order)
 
 
 def _rule(item: Reviewed, owed: bool) -> str:

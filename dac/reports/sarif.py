@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from dac.cache import digest
 from dac.findings import Finding, Passage, Report, Span
 from dac.project import shown
 from dac.reports.remarks import RULES, Remark, remarks
@@ -48,15 +49,18 @@ def _result(remark: Remark) -> dict[str, Any]:
     item = remark.item
     # Lines of the text that is extracted from a Word file would mean nothing to a viewer.
     lined = item.path.suffix.lower() != ".docx"
-    result = {
+    result: dict[str, Any] = {
         "ruleId": remark.rule,
         "level": remark.level,
         "message": _message(*remark.lines(), *([] if lined else [f"In: {item.text}"])),
         "locations": [_location(item.path, _region(remark, item.span) if lined else None)],
         "relatedLocations": [_related(n, passage) for n, passage in enumerate(remark.passages)],
     }
+    # GitHub reads only this one. A hash of the line would change with any sentence on it.
+    mark = item.id if isinstance(item, Finding) else digest(item.text)[:10]
+    result["partialFingerprints"] = {"primaryLocationLineHash": f"{mark}:1"}
     if isinstance(item, Finding):
-        result["partialFingerprints"] = {"sentence/v1": item.id}
+        result["partialFingerprints"] |= {"sentence/v1": item.id}
     if remark.fixes and lined:
         replacements = [
             {"deletedRegion": _region(remark, fix.span), "insertedContent": {"text": fix.text}}

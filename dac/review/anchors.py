@@ -116,8 +116,9 @@ class Anchors:
             short, long = sorted(
                 ("/" + re.sub(r"^(?:\.\.?/)+", "", t) for t in (was, now)), key=len
             )
-            leads_nowhere = not os.path.lexists(self._draft.path.parent / was.replace("\0", ""))
-            return "://" not in was + now and long.endswith(short) and leads_nowhere
+            if not long.endswith(short) or re.match(r"[/\\]|\w+:", was) or "://" in now:
+                return False
+            return not os.path.lexists(self._draft.path.parent / was.replace("\0", ""))
 
         return len(old) == len(new) and all(any(same(was, now) for now in new) for was in old)
 

@@ -10,7 +10,12 @@ from dac.text.prose import Block, Link
 from dac.text.suffixes import SOURCE_SUFFIXES as SOURCE_SUFFIXES
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+:", re.I)
-_WEB = re.compile(r"https?:|//|www\.|[\w.-]{1,100}\.(?:com|org|net|gov|edu|io|int|uk|eu)/", re.I)
+_FILE = re.compile(  # A drive, a network share, or any other path.
+    r"file:(?:/*(?=[A-Z]:)|//localhost(?=/)|(?P<share>//(?![/\\])|[/\\]{4,})|//)?", re.I
+)
+_WEB = re.compile(
+    r"https?:|//(?=[\w-]+\.[a-z])|www\.|[\w.-]{1,100}\.(?:com|org|net|gov|edu|io|int|uk|eu)/", re.I
+)
 _PAGE = re.compile(r"(?:#page=|\b(?:pp?\.?|pages?)[\s~]{0,9})([0-9]{1,5})\b", re.I)
 _NAMED = re.compile(
     rf"(?P<web>\b(?:https?://|www\.)\S+)"
@@ -26,8 +31,10 @@ def page_in(text: str) -> int | None:
 
 def link_to(address: str, span: Span) -> Link | None:
     """The link for a URL or a path, unless it leads to no document."""
-    address = re.sub(r"^file:(//)?(/(?=[A-Z]:))?", "", address.strip(), flags=re.I)
-    if _WEB.match(address):
+    address = address.strip()
+    if file := _FILE.match(address):
+        address = "//" * bool(file["share"]) + address[file.end() :]
+    elif _WEB.match(address):
         return Link("web", address, span)
     path, _, fragment = address.partition("#")
     path = path.partition("?")[0]

@@ -7,13 +7,15 @@ from dac.drafts.draft import DRAFT_SUFFIXES
 from dac.errors import DacError
 from dac.evidence import folders
 from dac.findings import Problem
-from dac.project import find_project, real
+from dac.project import find_project, named, real
 from dac.verify.plan import Request, cites_documents, survey
 
 
 def drafts_in(request: Request) -> tuple[list[Request], list[Problem]]:
     """A request for each draft under `request.path`, and a warning for what is passed over."""
-    project = find_project(real(request.path), request.flags, request.editor, request.top)
+    project = find_project(
+        named(request.path, request.flags, request.top), request.flags, request.editor, request.top
+    )
     found: dict[Path, Request] = {}
     passed: dict[Path, Problem] = {}
     taken: set[Path] = set()  # Sources, and the parts of other drafts.

@@ -14,7 +14,7 @@ from dac.errors import DacError
 from dac.evidence.library import Stamp, stamp
 from dac.evidence.links import Evidence, gather
 from dac.findings import Problem, Skipped, Span
-from dac.project import Project, find_project, real
+from dac.project import Project, find_project, named, real
 from dac.settings import Settings
 from dac.text.formats import TEXT_FORMATS
 from dac.verify.calculations import without_working
@@ -58,7 +58,7 @@ class Plan:
     def surroundings(self) -> Path:
         """Where the draft may have been moved from: the project, or else the working folder."""
         root, here = self.project.root, real(Path())
-        bounded = self.confined or self.project.configured or (root / ".git").exists()
+        bounded = self.confined or self.project.marked
         return root if bounded or not root.is_relative_to(here) or here == here.parent else here
 
     def position(self, path: Path, span: Span) -> tuple[Span, ...]:
@@ -72,7 +72,7 @@ class Plan:
 def survey(request: Request, typed: bool = False) -> tuple[Plan, list[Draft]]:
     """A plan without claims, and all the files of the draft. It is cheap unless `typed`
     citations are followed too."""
-    path = real(request.path)
+    path = named(request.path, request.flags, request.top)
     draft = read_draft(path, request.text)
     project, (files, problems, entries), texts = _whole(draft, request)
     part_of = None if files[0].path == path else files[0].path

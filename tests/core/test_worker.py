@@ -123,3 +123,21 @@ def test_a_busy_process_ends_when_its_parent_is_killed(start):
     # The worker shares its parent's standard error, which closes when both are gone.
     assert select.select([parent.stderr], [], [], 60)[0]
     assert parent.stderr.read() == ""
+
+
+def test_so_does_one_whose_parent_dies_while_it_starts(start):
+    script = """import asyncio, os; from dac.worker import Worker; from support.faults import hang
+async def main():
+    worker = Worker(600)
+    call = asyncio.create_task(worker.call(hang))
+    while not worker.pid:
+        await asyncio.sleep(0)
+    os._exit(0)
+asyncio.run(main())"""
+    parent = start(sys.executable, "-c", script)
+    assert select.select([parent.stderr], [], [], 60)[0]
+    assert parent.stderr.read() == ""
+
+
+async def test_a_library_finds_nobody_reading_standard_input(worker):
+    assert await worker.call(os.read, 0, 1) == b""

@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from dac.reports import github, html, sarif
 from dac.verify.plan import Request, prepare
-from support import ROOT, require
+from support import ROOT, require, run, write
 
 HOSTILE = "<script>alert(1)</script> [x](1) {0} 100%\n::error::"
 FILES = {
@@ -130,3 +130,30 @@ def test_the_audit_record_loads_nothing_and_keeps_text_as_text(check):
     assert HOSTILE.replace("\n", " ") in page.css_first(".said").text()
     assert HOSTILE in page.css_first("blockquote").text()
     assert "The check is incomplete." in page.body.text()
+
+
+def test_github_gets_the_worst_first_and_all_of_it_in_the_jobs_summary(tmp_path):
+    wrong = [f"Boat {n} cost 7{n} pounds." for n in range(12)]
+    source = "\n\n".join(sentence.replace(" 7", " 8") for sentence in wrong)
+    files = {"a.txt": f"Tea is {HOSTILE} hot.", "b.txt": " ".join(wrong), "s.txt": source}
+    summary = write(tmp_path, files | {"summary.md": "Earlier."}) / "summary.md"
+    arguments = ("check", "a.txt", "b.txt", "-e", "s.txt", "--format=github")
+    result = run(*arguments, scripted=True, env={"GITHUB_STEP_SUMMARY": str(summary)})
+    assert [line.split()[0] for line in result.stdout.splitlines()[:-1]] == ["::error"] * 12 + [
+        "::notice"
+    ]
+    page = LexborHTMLParser(text := summary.read_text("utf-8"))
+    assert (len(page.css("tr")), page.css("script")) == (13, [])
+    assert text.startswith("Earlier.\n") and "\n\n" not in text
+
+
+def test_githubs_fingerprint_follows_the_sentence(check):
+    def fingerprints(text):
+        results = json.loads(sarif.render([check({"a.md": text, "a.evidence/s.txt": "No."})]))
+        return [
+            r["partialFingerprints"]["primaryLocationLineHash"]
+            for r in results["runs"][0]["results"]
+        ]
+
+    tea, rent = fingerprints("Tea is hot. Rent is 9 pounds.")
+    assert tea != rent and fingerprints("# Moved\n\nRent is 9 pounds.") == [rent]

@@ -48,12 +48,12 @@ class Reply:
     drip: bool = False  # Send white space for as long as the client listens.
 
 
-def completion(content, finish_reason="stop", **message):
+def completion(content, finish_reason="stop", prompt_tokens=10, **message):
     message = {"role": "assistant", "content": content, **message}
     return Reply(
         {
             "choices": [{"index": 0, "message": message, "finish_reason": finish_reason}],
-            "usage": {"prompt_tokens": 10, "completion_tokens": 3},
+            "usage": {"prompt_tokens": prompt_tokens, "completion_tokens": 3},
         }
     )
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
+import httpx2
 import openai
 
 from dac.cache import Cache, digest
@@ -18,6 +19,7 @@ from dac.settings import Settings
 T = TypeVar("T")
 
 _RETRIES = 3
+_UNBOUNDED = httpx2.Limits(max_connections=None)  # The `concurrency` setting bounds them.
 # What a request can do without, and the words by which a server's complaint names it.
 _OPTIONAL = {
     "response_format": ("response_format", "json_schema", "structured output"),
@@ -52,7 +54,9 @@ class ChatClient:
 
     async def answer(self, question: Question, read: Callable[[str], T]) -> T:
         """`read` raises DacError at a reply that it cannot use, which is then not kept."""
-        key = digest("chat", self._endpoint.url, self._endpoint.model, asdict(question))
+        key = digest(
+            "chat", self._endpoint.url, self._endpoint.query, self._endpoint.model, asdict(question)
+        )
         if isinstance(text := self._cache.get(key), str):
             self._stats.cache_hits += 1
             return read(text)
@@ -102,6 +106,7 @@ class ChatClient:
         if usage := completion.usage:
             self._stats.prompt_tokens += usage.prompt_tokens or 0
             self._stats.completion_tokens += usage.completion_tokens or 0
+        completion.refuse_if_cut(f"{question.system} {question.prompt}")
         return completion.text()
 
     async def _post(self, question: Question) -> bytes:
@@ -151,16 +156,31 @@ class ChatClient:
             account: dict[str, Any] = dict.fromkeys(
                 () if endpoint.is_openai else ("OpenAI-Organization", "OpenAI-Project"), openai.omit
             )
+            if endpoint.key and "api-version" in endpoint.query:
+                account["api-key"] = endpoint.key  # Azure takes a bearer for a sign-in token.
             self._openai = openai.AsyncOpenAI(
                 base_url=endpoint.url,
                 api_key=endpoint.key or "none",  # Left out, it would be read from OPENAI_API_KEY.
                 default_headers=account,
+                default_query=endpoint.query,
                 max_retries=_RETRIES,
                 timeout=openai.Timeout(None, connect=10),
-                # A redirect would send the draft to an address that the user never chose.
-                http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False),
+                http_client=_http(endpoint),
             )
         return self._openai
+
+
+def _http(endpoint: Endpoint) -> httpx2.AsyncClient:
+    """A redirect, or a proxy on the way to this machine, would send the draft elsewhere."""
+    try:
+        direct = httpx2.AsyncHTTPTransport(limits=_UNBOUNDED) if endpoint.is_local else None
+        return httpx2.AsyncClient(follow_redirects=False, transport=direct, limits=_UNBOUNDED)
+    except (ValueError, ImportError, OSError, httpx2.InvalidURL) as error:
+        raise JudgeUnavailableError(  # Without its words, which may hold the proxy's password.
+            "The system's proxy or certificate settings cannot be used. Check SSL_CERT_FILE, and "
+            "that HTTPS_PROXY and ALL_PROXY start with http://, https:// or socks5://.",
+            "bad-settings",
+        ) from error
 
 
 def _request(question: Question, without: set[str]) -> dict[str, Any]:

@@ -1,8 +1,11 @@
 """Where requests go, and with which key."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
+from ipaddress import ip_address
+from socket import gethostname
+from urllib.parse import parse_qsl, urlsplit
 
 from dac.errors import JudgeUnavailableError
 from dac.settings import Settings
@@ -17,6 +20,8 @@ class Endpoint:
     key: str = field(repr=False)
     host: str  # For messages: an address can hold a password.
     is_openai: bool
+    is_local: bool
+    query: dict[str, str] = field(repr=False)  # Such as Azure's api-version.
 
     def hide_key(self, text: str) -> str:
         return text.replace(self.key, "[key]") if self.key else text
@@ -51,4 +56,18 @@ def find_endpoint(settings: Settings) -> Endpoint:
             "The API key holds a line break or a character outside ASCII. Copy it again.",
             "bad-settings",
         )
-    return Endpoint(url.rstrip("/"), model, key, parts.netloc.rpartition("@")[2], is_openai)
+    # Azure's portal gives the whole address of the request.
+    path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    return Endpoint(
+        parts._replace(path=path, query="", fragment="").geturl(), model, key,
+        parts.netloc.rpartition("@")[2], is_openai, _is_local(parts.hostname or ""),
+        dict(parse_qsl(parts.query, keep_blank_values=True)),
+    )  # fmt: skip
+
+
+def _is_local(host: str) -> bool:
+    with suppress(ValueError):
+        address = ip_address(host)
+        address = getattr(address, "ipv4_mapped", None) or address
+        return address.is_loopback or address.is_unspecified
+    return f".{host.rstrip('.')}".endswith(".localhost") or host == gethostname().lower()

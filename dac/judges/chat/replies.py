@@ -1,10 +1,16 @@
 """What a chat server sent back: its text, or why there is none."""
 
+import json
+from contextlib import suppress
+
 import openai
 from pydantic import BaseModel, ValidationError
 
 from dac.errors import DacError, JudgeUnavailableError, cause
 from dac.judges.chat.endpoint import Endpoint
+
+_TOKENS_A_WORD = 0.75  # Well under what any tokenizer needs. English takes about 1.3.
+_PLACEHOLDER = 15  # No window is this small, so such a count is no count.
 
 
 class ServerTroubleError(DacError):
@@ -18,6 +24,15 @@ class BadReplyError(DacError):
 class _Message(BaseModel):
     content: str | None = None
     refusal: str | None = None
+    reasoning_content: str | None = None
+
+    @property
+    def misplaced(self) -> str:
+        """LM Studio files a model's JSON under its thoughts. Other thoughts are no answer."""
+        with suppress(ValueError, RecursionError):
+            if isinstance(json.loads(self.reasoning_content or ""), dict):
+                return self.reasoning_content or ""
+        return ""
 
 
 class _Choice(BaseModel):
@@ -36,6 +51,15 @@ class Completion(BaseModel):
     choices: list[_Choice]
     usage: _Usage | None = None
 
+    def refuse_if_cut(self, prompt: str) -> None:
+        """Some servers drop what does not fit their window, and answer on the rest."""
+        read, words = self.usage and self.usage.prompt_tokens, len(prompt.split())
+        if read and _PLACEHOLDER < read < _TOKENS_A_WORD * words:
+            raise BadReplyError(
+                f"The chat server read only {read:,} tokens of a prompt of {words:,} words, so it "
+                "has cut it. Give the model a larger context window."
+            )
+
     def text(self) -> str:
         choice = self.choices[0] if self.choices else _Choice(message=_Message())
         if choice.message.refusal or choice.finish_reason == "content_filter":
@@ -44,7 +68,7 @@ class Completion(BaseModel):
             raise BadReplyError(
                 "The chat model's reply was cut off. Raise the server's token limit."
             )
-        text = (choice.message.content or "").strip()
+        text = (choice.message.content or "").strip() or choice.message.misplaced.strip()
         if not text.startswith("{"):  # Some servers leave a model's thoughts in the reply.
             text = text.split("</think>", 1)[-1].strip()
         if not text or text.startswith("<think>"):

@@ -1,64 +1,12 @@
-"""The command line. Each command imports what it needs when it runs, so that --help is quick."""
+"""The command line. Nothing is imported until `main` runs, so that it sees every Ctrl-C."""
 
 import sys
-from typing import Annotated
-
-import typer
-
-from dac.errors import DacError
-from dac_server.cli import (
-    cache,
-    check,
-    doctor,
-    evaluate,
-    fetch,
-    lsp,
-    models,
-    multiply,
-    read,
-    review,
-)
-
-app = typer.Typer(
-    help="Check a draft against its evidence.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
-for module in (check, review, fetch, read, lsp, multiply, evaluate, doctor, models, cache):
-    module.register(app)
-
-
-def _version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        typer.echo(f"dac-factcheck {version('dac-factcheck')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    pass
 
 
 def main() -> None:
     try:
-        app()
-    except DacError as error:
-        from dac.reports.text import printable
+        from dac_server.cli.app import run
 
-        typer.echo(printable(f"error: {error}"), err=True)
-        sys.exit(2)
-    except Exception:
-        import traceback
-
-        # Python's own exit code, 1, would read as "errors found in the draft".
-        traceback.print_exc()
-        typer.echo("error: dac failed unexpectedly. This is a bug; please report it.", err=True)
-        sys.exit(2)
+        run()
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -62,7 +62,7 @@ def check(
     from dac.errors import DacError
     from dac.settings import Settings
     from dac.verify.plan import Request
-    from dac_server.cli.checking import check_all
+    from dac_server.cli.checking import check_all, expanded
     from dac_server.cli.output import destination, write
 
     if arithmetic_only and require_signoff:
@@ -71,6 +71,7 @@ def check(
         raise DacError("--explain works with --format text or json.")
     if comment_all and format != "docx":
         raise DacError("--comment-all works with --format docx.")
+    paths = [found for path in paths for found in expanded(path)]
     output = destination(paths, format, output)
     given = {"fail_on": fail_on, "judge": judge, "model": model, "max_calls": max_calls}
     given = {k: v for k, v in (given | {"cache": not no_cache and None}).items() if v is not None}

@@ -1,5 +1,7 @@
 """`dac check`: from the paths given to their reports."""
 
+import glob
+import os
 from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
@@ -7,7 +9,7 @@ from pathlib import Path
 
 from dac.errors import DacError
 from dac.findings import Finding, Problem, Report
-from dac.project import real
+from dac.project import named, real
 from dac.settings import Settings, load_settings
 from dac.verify.checker import Checker, failed
 from dac.verify.discovery import drafts_in
@@ -28,12 +30,20 @@ class Run:
         self.code = INCOMPLETE
 
 
+def expanded(path: Path) -> list[Path]:
+    """The shells of Windows leave a pattern such as *.md for the program to expand."""
+    if os.name != "nt" or os.path.lexists(path := path.expanduser()):
+        return [path]
+    return sorted(map(Path, glob.glob(str(path), recursive=True))) or [path]  # noqa: PTH207
+
+
 async def check_all(given: Sequence[Request], flags: Settings, require_signoff: bool) -> Run:
     run = Run(require_signoff)
     requests: dict[Path, Request] = {}
     passed_over: list[Problem] = []
     for request in given:
         try:
+            named(request.path, request.flags)
             found, warnings = drafts_in(request) if request.path.is_dir() else ([request], [])
             if not found:
                 message = f"No draft in {request.path} links any evidence. Name one, or link some."

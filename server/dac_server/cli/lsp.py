@@ -1,7 +1,6 @@
 """`dac lsp`: its options."""
 
 import gc
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -43,11 +42,12 @@ def lsp(
     if websocket is None:
         if root or allow_origin:
             raise DacError("--root and --allow-origin go with --websocket PORT. Add that.")
-        output = os.fdopen(os.dup(1), "wb")
-        os.dup2(2, 1)  # One stray print from a library would break the protocol.
+        from dac.worker import own_pipes
+
+        pipes = own_pipes()
         from dac_server.lsp.stdio import serve
 
-        code = asyncio.run(serve(output))
+        code = asyncio.run(serve(*pipes))
         gc.freeze()  # VS Code waits only two seconds, and a last collection takes much of that.
         raise typer.Exit(code)
     if stdio:

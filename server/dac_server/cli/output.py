@@ -11,7 +11,7 @@ from rich.console import Console
 from dac.errors import DacError, cause
 from dac.evidence.own_reports import is_own_report
 from dac.project import real
-from dac.reports import github, json, sarif, text
+from dac.reports import github, job_summary, json, sarif, text
 from dac.reports.remarks import summary
 from dac.review.log import SUFFIX
 from dac.settings import PROJECT_FILE
@@ -35,13 +35,14 @@ def destination(paths: Sequence[Path], format: str, output: Path | None) -> Path
 def write(run: Run, format: str, output: Path | None, full: bool = False) -> None:
     """A `full` report tells of every claim, and not only of those that need attention."""
     if output is None and format == "text":
-        sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
         console = Console(highlight=False, soft_wrap=True)
         width = min(console.width, 100) if console.is_terminal else 100
         console.print(text.render(run.reports, run.signoff, width, full), end="")
         return
     if format == "docx" and not run.plans:
         raise DacError(run.reports[0].problems[0].message)  # There is nothing to make a copy of.
+    if format == "github" and (name := os.environ.get("GITHUB_STEP_SUMMARY")):
+        _summarise(Path(name), run)
     content = _render(run, format, full)
     if output is None:
         sys.stdout.buffer.write(content)
@@ -57,6 +58,14 @@ def write(run: Run, format: str, output: Path | None, full: bool = False) -> Non
         raise DacError(f"{output} cannot be written: {cause(error)}. Name another file.") from error
     said = f"{summary(run.reports, run.signoff)} Written to {output}."
     print(text.printable(said), file=sys.stderr)
+
+
+def _summarise(file: Path, run: Run) -> None:
+    try:
+        with file.open("a", encoding="utf-8") as opened:
+            opened.write(job_summary.render(run.reports, run.signoff))
+    except OSError as error:  # The log has it all too, so the check's result stands.
+        print(f"warning: The job's summary cannot be written: {cause(error)}.", file=sys.stderr)
 
 
 def _render(run: Run, format: str, full: bool) -> bytes:

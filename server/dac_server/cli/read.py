@@ -24,11 +24,13 @@ def read(
     from dac.evidence.library import Library
     from dac.evidence.source import Source
     from dac.findings import Stats
+    from dac.project import named
     from dac.reports import source as report
     from dac.settings import load_settings
 
     async def opened() -> Source:
         settings = load_settings()
+        named(source)
         cache = Cache(settings.cache_dir if settings.cache else None)
         library = Library(cache, Stats(), lambda _: None)
         try:

@@ -34,17 +34,17 @@ def review(
 
     from dac import review as decisions
     from dac.drafts.draft import read_draft
-    from dac.project import real
+    from dac.project import named
     from dac.settings import load_settings
     from dac.verify.plan import Request, survey
     from dac_server.web.server import serve
 
     if reattach:
-        count = decisions.reattach(reattach, read_draft(real(path)))
+        count = decisions.reattach(reattach, read_draft(named(path)))
         typer.echo(f"Reattached {count} decision{'s' * (count != 1)} to {path}.")
         return
     request = Request(path, evidence=evidence or ())
-    if not path.is_dir():
+    if not named(path).is_dir():
         survey(request)  # A mistyped path is better told here than in a page.
 
     def announce(url: str) -> None:

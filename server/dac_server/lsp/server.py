@@ -19,6 +19,7 @@ from dac.errors import DacError
 from dac.worker import Activity
 from dac_server.lsp.document import Document
 from dac_server.lsp.engine import Engine
+from dac_server.lsp.initialize import understood
 from dac_server.lsp.positions import Text
 from dac_server.lsp.views import Views
 
@@ -90,6 +91,8 @@ class Server(LanguageServer):
         data = None
         try:
             data = json.loads(body)
+            if data.get("method") == types.INITIALIZE:
+                data["params"] = understood(data["params"], self._parses)
             self.protocol.handle_message(self.protocol.structure_message(data))
         except Exception as error:
             log.warning("A malformed message was ignored (%s).", type(error).__name__)
@@ -182,6 +185,13 @@ class Server(LanguageServer):
         from dac_server.snapshot import planned
 
         return await asyncio.to_thread(planned, self.request(self.document(uri)))
+
+    def _parses(self, params: object) -> bool:
+        try:
+            self.protocol._converter.structure(params, types.InitializeParams)
+        except Exception:  # attrs and cattrs share no base class.
+            return False
+        return True
 
     def _hear(self, activity: Activity) -> None:
         self.activity = activity

@@ -1,7 +1,6 @@
 """The server on standard input and output."""
 
 import asyncio
-import os
 import signal
 import threading
 from contextlib import suppress
@@ -9,10 +8,12 @@ from typing import BinaryIO
 
 from dac_server.lsp.app import create
 from dac_server.lsp.engine import Engine
-from dac_server.lsp.server import Server
+from dac_server.lsp.server import Server, log
+
+_LONGEST = 256_000_000  # Bytes in a message. An editor sends any file that it opens, however large.
 
 
-async def serve(output: BinaryIO) -> int:
+async def serve(stream: BinaryIO, output: BinaryIO) -> int:
     """Until the client leaves. Gives the exit code."""
     engine = Engine()
     server = create(engine)
@@ -21,7 +22,7 @@ async def serve(output: BinaryIO) -> int:
     with suppress(NotImplementedError):  # Windows.
         loop.add_signal_handler(signal.SIGTERM, server.ended.set)
     # A daemon, since a read from a client that is still there cannot be interrupted.
-    threading.Thread(target=_read, args=(server, loop), daemon=True).start()
+    threading.Thread(target=_read, args=(stream, server, loop), daemon=True).start()
     try:
         await server.serve()
     finally:
@@ -45,16 +46,21 @@ class _Writer:
         self._server.ended.set()
 
 
-def _read(server: Server, loop: asyncio.AbstractEventLoop) -> None:
+def _read(stream: BinaryIO, server: Server, loop: asyncio.AbstractEventLoop) -> None:
     """Whole messages, so that each waits for one turn of a busy loop and not for three."""
-    stream = os.fdopen(os.dup(0), "rb")  # Python would wait for sys.stdin's lock on the way out.
     length = 0
     with suppress(RuntimeError):  # The loop has ended.
-        while line := stream.readline():
-            name, _, value = line.partition(b":")
-            if name.lower() == b"content-length" and value.strip().isdigit():
-                length = int(value)
-            elif length and not line.strip():
-                loop.call_soon_threadsafe(server.receive, stream.read(length))
-                length = 0
-        loop.call_soon_threadsafe(server.ended.set)
+        try:
+            while line := stream.readline(1000):
+                name, _, value = line.partition(b":")
+                if name.lower() == b"content-length" and value.strip().isdigit():
+                    length = int(value)
+                if length > _LONGEST:
+                    log.error("A message is longer than the limit of %d MB.", _LONGEST // 10**6)
+                    server.exit_code = 1
+                    break
+                if length and not line.strip():
+                    loop.call_soon_threadsafe(server.receive, stream.read(length))
+                    length = 0
+        finally:
+            loop.call_soon_threadsafe(server.ended.set)
