@@ -79,6 +79,7 @@ def _reviewed(item: Reviewed) -> dict[str, Any]:
 
 
 def _decision(decision: Decision) -> dict[str, Any]:
-    fields = asdict(decision)
-    fields["attached"] = fields.pop("attachments")
-    return {name: value for name, value in fields.items() if name != "withdrawn" or value}
+    attached = [{"source": source, "quote": quote} for source, quote in decision.attached]
+    fields = asdict(decision) | {"attached": attached}
+    del fields["attachments"], fields["withdrawn"]
+    return fields | ({"withdrawn": True} if decision.withdrawn else {})

@@ -2,12 +2,15 @@
 
 import contextlib
 import os
-import pty
 import re
 import signal
 import subprocess
 
+import pytest
+
 from support import SCRIPTED_DAC, write
+
+pty = pytest.importorskip("pty", reason="Windows has no such terminal", exc_type=ImportError)
 
 SALES, STAFF = "Sales rose 12 percent in 2023.", "The firm employs 40 people."
 FILES = {"a.txt": f"{SALES.replace('12', '21')} {STAFF}", "a.evidence/s.txt": f"{SALES}\n\n{STAFF}"}

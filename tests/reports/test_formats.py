@@ -134,8 +134,12 @@ def test_the_audit_record_loads_nothing_and_keeps_text_as_text(check):
 
 def test_github_gets_the_worst_first_and_all_of_it_in_the_jobs_summary(tmp_path):
     wrong = [f"Boat {n} cost 7{n} pounds." for n in range(12)]
-    source = "\n\n".join(sentence.replace(" 7", " 8") for sentence in wrong)
-    files = {"a.txt": f"Tea is {HOSTILE} hot.", "b.txt": " ".join(wrong), "s.txt": source}
+    source = "\n\n".join(sentence.replace("cost 7", "cost 8") for sentence in wrong)
+    files = {
+        "a.txt": f"Tea is {HOSTILE} hot. {source.splitlines()[0]}",
+        "b.txt": " ".join(wrong),
+        "s.txt": source,
+    }
     summary = write(tmp_path, files | {"summary.md": "Earlier."}) / "summary.md"
     arguments = ("check", "a.txt", "b.txt", "-e", "s.txt", "--format=github")
     result = run(*arguments, scripted=True, env={"GITHUB_STEP_SUMMARY": str(summary)})

@@ -1,7 +1,6 @@
 """Ways for a process to fail. A worker can import them, given the `importable` fixture."""
 
 import os
-import resource
 import signal
 import threading
 from pathlib import Path
@@ -36,6 +35,8 @@ def read_when_told(pipe):
 
 def fill_disk(room=0):
     """From now on, this process and its children cannot write past `room` bytes in any file."""
+    import resource  # Windows lacks it.
+
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
 
 

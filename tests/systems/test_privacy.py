@@ -45,6 +45,7 @@ def traced(model, tmp_path, cache_dir, monkeypatch):
     allowed = [cache_dir, scratch, work / "a.md.review.jsonl", Path(os.devnull)]
     others = [p for p in paths if not any(map(p.is_relative_to, allowed))]
     compiled = sys.pycache_prefix or "__pycache__"
+    others = [path for path in others if not path.match("/dev/shm/sem.*")]  # A lock in memory.
     assert [path for path in others if compiled not in str(path)] == []
     assert [*home.iterdir(), *scratch.iterdir()] == []
 
