@@ -69,7 +69,9 @@ def matching(folder: Path, pattern: str, may_list: Callable[[Path], bool]) -> li
     if ".." in parts:
         raise _unusable(pattern, "it leads out of its folder")
     for part in parts:
-        opened = {path: may_list(path) for path in found if os.path.isdir(path)}
+        # Each folder once, or links that lead in a circle would multiply at every step.
+        distinct = {real(path): path for path in reversed(found) if os.path.isdir(path)}
+        opened = {path: may_list(path) for path in distinct.values()}
         refused += [path for path, allowed in opened.items() if not allowed]
         try:
             found = [inner for path in opened if opened[path] for inner in _named(path, part)]
@@ -82,11 +84,9 @@ def matching(folder: Path, pattern: str, may_list: Callable[[Path], bool]) -> li
 
 def _named(folder: Path, part: str) -> list[Path]:
     if part == "**":  # It follows no link.
-        below = glob.glob("**/", root_dir=folder, flags=GLOB)
-        return [
-            folder,
-            *(folder / n for n in below if not any(map(_LEFTOVERS.search, Path(n).parts))),
-        ]
+        names = glob.glob("**/", root_dir=folder, flags=GLOB)
+        below = (folder / n for n in names if not any(map(_LEFTOVERS.search, Path(n).parts)))
+        return [folder, *filterfalse(os.path.islink, below)]
     if is_unlistable(folder):
         return []
     fits = glob.compile(composed(part), flags=glob.GLOBSTAR).match

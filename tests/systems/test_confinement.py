@@ -56,13 +56,20 @@ def test_a_link_that_a_shell_names_is_not_followed_out(project, arguments):
 
 @pytest.mark.parametrize(
     "pattern",
-    ["*/sub/*", "**/sub/*", "{../outside,x}/**/*.txt", "{far,x}/sub/*", "*/../../outside/*/*"],
+    ["*/sub/*", "{../outside,x}/**/*.txt", "{far,x}/sub/*", "*/../../outside/*/*"],
 )
 def test_no_pattern_lists_a_folder_outside(project, pattern):
     write(
         project, {"a.md": f'---\nevidence: "{pattern}"\n---\n{FACT} {SECRET.replace("4711", "1")}'}
     )
     assert said(project, "check", "a.md")[0] == 2
+
+
+def test_two_stars_follow_no_link_and_a_circle_of_links_is_walked_once(project):
+    write(project, {"a.md": f'---\nevidence: ["**/sub/*", "x/{"l*/" * 30}sub/*"]\n---\n{FACT}'})
+    for n in range(3):
+        (project / f"x/l{n}").symlink_to(".")
+    assert said(project, "check", "a.md")[0] == 0
 
 
 def test_a_link_in_a_folder_that_the_user_names_is_not_trusted_with_it(project):

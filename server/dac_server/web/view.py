@@ -80,8 +80,9 @@ def _files(plan: Plan, every: list[Row]) -> dict[str, Any]:
         for n, file in enumerate(plan.files)
         for at, block in enumerate(laid[n])
     ]
+    title = plan.files[0].markup.title
     return {
-        "title": plan.files[0].markup.title,
+        "title": "" if every and every[0].sentence.text == title else title,  # Many repeat it.
         "order": [place[1:] for place in sorted(places)],  # A file's number, and a block's.
         "files": [
             {
