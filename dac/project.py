@@ -115,6 +115,8 @@ def find_project(
     for root in folders:
         path = root / PROJECT_FILE
         if path.is_symlink() and not real(path).is_relative_to(real(root)):
+            if top:
+                continue  # A visitor's editor could not put it right.
             message = f"{path} is a link that leads out of its folder. Put the file itself there."
             raise DacError(message, "bad-settings")
         if path.is_file():

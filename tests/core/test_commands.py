@@ -67,14 +67,14 @@ def test_models_are_listed_downloaded_and_spared_by_clearing(hub, cache_dir):
 
 
 def test_help_loads_nothing_heavy(start):
-    code = "import sys, dac, dac_server.cli; dac.multiply, dac.Solver; print(*sys.modules)"
+    code = "import sys, dac, dac_server.cli.app; dac.multiply, dac.Solver; print(*sys.modules)"
     loaded = start(sys.executable, "-c", code).communicate(timeout=120)[0].split()
     assert "typer" in loaded
     assert not {"numpy", "pydantic", "spacy", "openai", "pygls", "starlette"} & set(loaded)
 
 
 def test_a_bug_does_not_exit_like_a_finding(start):
-    code = "import dac_server.cli as cli; cli.app = lambda: 1 / 0; cli.main()"
+    code = "from dac_server.cli import app, main; app.app = lambda **_: 1 / 0; main()"
     process = start(sys.executable, "-c", code)
     assert "This is a bug" in process.communicate(timeout=120)[1]
     assert process.returncode == 2

@@ -79,7 +79,7 @@ def test_the_users_own_folders_may_be_linked(plan, tmp_path):
         ("../gone.txt", "outside-project"),
         ("..", "outside-project"),
         ("../*.txt", "outside-project"),
-        ("'{..,s}/*.txt'", "bad-pattern"),
+        ("'{..,s}/*.txt'", "outside-project"),
         ("'*/../../*.txt'", "bad-pattern"),
         ("'{1..99999999}.txt'", "bad-pattern"),
     ],

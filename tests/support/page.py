@@ -19,6 +19,20 @@ def opened(page, url):
     expect(page.locator("#tally")).to_contain_text("signed off")
 
 
+def hold_decisions(page):
+    """Keeps them from the server until the result is called. `page.route` can miss the first."""
+    page.evaluate(
+        """() => {
+          const [real, gate] = [fetch, new Promise((open) => (window.release = open))];
+          window.fetch = async (url, options) => {
+            if (url.startsWith("api/decide")) await gate;
+            return real(url, options);
+          };
+        }"""
+    )
+    return lambda: page.evaluate("release()")
+
+
 def drop(page, text):
     files = page.evaluate_handle(
         "text => { const d = new DataTransfer(); d.items.add(new File([text], 's.txt'));"

@@ -51,6 +51,7 @@ def test_a_report_to_a_file_needs_no_open_streams(tmp_path):
 @pytest.mark.parametrize("module", ["typer", "dac.verify.plan"])
 def test_ctrl_c_during_an_import_gives_no_traceback(tmp_path, module):
     hook = f"""import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background ignores it.
 sys.addaudithook(lambda event, given: event == "import" and given[0] == "{module}"
     and signal.raise_signal({signal.SIGINT}))"""
     write(tmp_path, FILES | {"hook/sitecustomize.py": hook})

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
 
 from support import run, write
-from support.page import FILES, SALES, STAFF, WRONG, YARD, drop, opened, sentence
+from support.page import FILES, SALES, STAFF, WRONG, YARD, drop, hold_decisions, opened, sentence
 
 
 def test_a_whole_review_with_the_real_model(model, serve, page, tmp_path):
@@ -71,13 +71,11 @@ def test_keys_pressed_quickly_act_in_turn_and_can_be_undone(served, page):
 
 
 def test_letters_typed_for_a_field_that_is_yet_to_open_decide_nothing(served, page):
-    draft, held = served(FILES), []
+    draft = served(FILES)
     opened(page, draft.url)
-    page.route("**/api/decide?*", lambda route: held.append(route), times=1)
+    release = hold_decisions(page)
     page.keyboard.type("deadc")
-    while not held:  # Playwright calls the handler only while it is waiting itself.
-        page.wait_for_timeout(50)
-    held[0].continue_()
+    release()
     expect(page.get_by_label("New wording")).to_have_value(STAFF)
     page.keyboard.press("Escape")
     expect(page.get_by_label("New wording")).to_be_hidden()

@@ -3,20 +3,20 @@
 from playwright.sync_api import expect
 
 from support import run, write
-from support.page import FILES, SALES, STAFF, WRONG, YARD, opened, sentence
+from support.page import FILES, SALES, STAFF, WRONG, YARD, hold_decisions, opened, sentence
 
 
 def test_an_approval_from_a_page_that_is_behind_is_refused(serve, page, tmp_path):
     write(tmp_path, FILES)
-    other, held = page.context.new_page(), []
+    other = page.context.new_page()
     with serve(tmp_path, "a.md") as ours, serve(tmp_path, "a.md", DAC_REVIEWER="B") as theirs:
         opened(page, ours.url)
         opened(other, theirs.url)
-        page.route("**/api/decide?*", lambda route: held.append(route), times=1)
+        release = hold_decisions(page)
         page.keyboard.press("a")
         other.keyboard.press("c")
         expect(other.locator("#standing")).to_contain_text("1 confirmed error")
-        held[0].continue_()
+        release()
         expect(page.locator("#toast")).to_contain_text("B has confirmed an error here")
         expect(page.locator("#record")).to_contain_text("Error confirmed by B")
         expect(page.locator("#standing")).to_have_text(
@@ -73,13 +73,11 @@ def test_a_double_click_acts_once(served, page):
 
 
 def test_a_key_pressed_ahead_does_not_approve_a_flagged_claim(served, page):
-    draft, held = served(FILES | {"a.md": f"{STAFF} {WRONG}"}), []
+    draft = served(FILES | {"a.md": f"{STAFF} {WRONG}"})
     opened(page, draft.url)
-    page.route("**/api/decide?*", lambda route: held.append(route), times=1)
+    release = hold_decisions(page)
     page.keyboard.type("aa")
-    while not held:
-        page.wait_for_timeout(50)
-    held[0].continue_()
+    release()
     expect(page.locator("#toast")).to_contain_text("had not been shown yet")
     assert draft.decisions() == {STAFF: "approve"}
 
