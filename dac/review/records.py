@@ -105,7 +105,8 @@ def new_id() -> str:
 
 
 def now() -> datetime:
-    return datetime.now(UTC).replace(microsecond=0)
+    """With its fraction, which keeps two notes of one second in their order."""
+    return datetime.now(UTC)
 
 
 def line(record: Record) -> bytes:
