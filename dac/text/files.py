@@ -44,7 +44,9 @@ def decode_source(data: bytes, name: str) -> str:
     """A source is only read, so it may be in the other encodings that Excel and Notepad save."""
     from charset_normalizer import from_bytes  # Imported here to keep the start quick.
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"])
+    # Text that is valid UTF-8 is that, even where its letters look likelier as Windows-1252.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):
         raise not_text(name)
     return str(match)

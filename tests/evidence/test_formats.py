@@ -129,6 +129,12 @@ def test_the_encodings_of_excel_and_notepad(encoding):
     assert readings("a.csv", "Café,Fee\nÉze,£9".encode(encoding)) == ["Café is Éze; Fee is £9."]
 
 
+def test_a_few_letters_of_another_alphabet_do_not_make_utf_8_look_like_a_code_page():
+    table = "Region,Opened,Units 2023,Margin\nТену Тагизо,2019-03-14,1500,7.5\n"
+    table += "South,2014-09-25,735,11.25\nEast,2009-06-21,2250,4.2\n"
+    assert readings("a.csv", table.encode())[0].startswith("Region is Тену Тагизо;")
+
+
 @pytest.mark.parametrize("encoding", ["windows-1252", "iso-8859-15", "utf-16"])
 def test_a_page_in_the_encoding_that_it_declares(encoding):
     assert readings("a.html", f"<meta charset={encoding}>It cost €9.".encode(encoding)) == [
