@@ -115,8 +115,8 @@ class Watched(Session):
         self.update(findings=report.findings, report=report)
 
     def ended(self, failure: str | None) -> None:
-        if failure:
-            self.update(error=failure)
+        if failure:  # The report before it may be of other text, and must not sign that off.
+            self.update(error=failure, report=None)
 
     async def inputs_changed(self) -> None:
         self.restart()

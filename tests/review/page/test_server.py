@@ -11,7 +11,8 @@ from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
 from dac.evidence import readers
-from dac_server.web import pdf_pages
+from dac.verify.plan import Request
+from dac_server.web import pdf_pages, view, watched
 from support import run, write
 
 SALES = "Sales rose 12 percent in 2023."
@@ -192,3 +193,18 @@ def test_a_missing_draft_and_a_busy_port_are_told_at_once(tmp_path):
         busy = run("review", tmp_path, "--no-open", "--port", taken.getsockname()[1])
     assert (busy.returncode, busy.stdout) == (2, "")
     assert "Choose another --port" in busy.stderr
+
+
+async def test_a_check_that_crashes_does_not_leave_the_draft_signed_off(desk, monkeypatch):
+    def page():
+        return view.page(draft.state, draft.opened, None, ())
+
+    desk.write(SALES, a=SALES)
+    await desk.decide("Sales")
+    draft = watched.Watched(Request(desk.path), desk.checker)
+    await draft.task
+    assert page()["signedOff"]
+    monkeypatch.setattr(watched, "take", lambda *_: 1 / 0)
+    await draft.restart()
+    assert (page()["signedOff"], page()["complete"]) == (False, False)
+    assert "failed unexpectedly" in page()["error"]
