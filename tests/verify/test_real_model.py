@@ -42,6 +42,17 @@ def test_right_sentences_are_supported(check):
     assert all(0.5 < finding.confidence < 1 for finding in findings)
 
 
+def test_a_figure_is_borne_out_by_one_with_a_margin(check):
+    source = "The mean depth was 31±4 metres. Survival was 62.5 ± 3.1%. Waits were 12 +/- 2 days."
+    right = ["The mean depth was 31 metres.", "Survival was 62.5%.", "Waits were 12 days."]
+    wrong = ["The mean depth was 45 metres.", "The mean depth was 4 metres.", "Survival was 3.1%."]
+    report = check({"d.md": "\n\n".join(right + wrong), "d.evidence/s.txt": source}, real=True)
+    assert [finding.verdict == "supported" for finding in report.findings] == [True] * 3 + [
+        False
+    ] * 3
+    assert report.findings[3].verdict.flagged
+
+
 def test_wrong_sentences_get_the_smallest_fix(check):
     fixes = {
         "Tern Energy reported revenue of **$999** million in 2024.": ("$999", "$67"),

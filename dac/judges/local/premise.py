@@ -14,6 +14,7 @@ from dac.findings import Fix, Span
 from dac.judges.exact import names
 from dac.judges.exact.alignment import Alignment, align
 from dac.judges.exact.compare import compare
+from dac.judges.exact.margins import without_margins
 from dac.judges.judge import Search, Statement
 from dac.judges.tables.lookup import Fact, TableEvidence, look_up
 from dac.models.scorer import Scorer
@@ -84,7 +85,8 @@ class Premise:
             for short, long in ours.items()
             if short in theirs and not any(all(form in t for t in texts) for form in (short, long))
         ]
-        return " ".join([*defined, *(fact.sentence for fact in self.tables.facts), prose]).strip()
+        text = " ".join([*defined, *(fact.sentence for fact in self.tables.facts), prose]).strip()
+        return without_margins(text, self.statement.text)
 
     def claim(self) -> str:
         """With its figures in the source's own terms, and a name for "he" or "she"."""
