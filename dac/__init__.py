@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dac.api import check, check_async
+    from dac.api import Checker, check, check_async
     from dac.arithmetic.product import multiply
     from dac.errors import DacError
     from dac.findings import (
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from dac.solver import Solver, Step, Task
 
 __all__ = [
+    "Checker",
     "DacError",
     "Decision",
     "Finding",

@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO, TypeVar
 
 from dac.errors import DacError, cause
+from dac.pipes import own_pipes
 
 T = TypeVar("T")
 _LENGTH = struct.Struct("<Q")
@@ -170,18 +171,6 @@ def _send(message: object) -> None:
 def announce(label: str, fraction: float | None = None) -> None:
     """From inside a call: tell the parent's listener what is going on."""
     _send(Activity(label, fraction))
-
-
-def own_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """Standard input and output, put out of the reach of libraries.
-
-    A stray print would break the protocol. On Windows, loading NumPy asks about standard input, and
-    waits for as long as a thread is reading from it.
-    """
-    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    return pipes
 
 
 def _listen(pipe: BinaryIO, requests: queue.SimpleQueue[bytes]) -> None:

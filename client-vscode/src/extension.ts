@@ -72,6 +72,9 @@ export function activate(context: vscode.ExtensionContext): void {
         }
       }),
     ),
+    vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) =>
+      session.tellVisible(textEditor),
+    ),
     vscode.workspace.onDidGrantWorkspaceTrust(start),
     vscode.workspace.onDidChangeConfiguration((change) =>
       needsRestart(change) ? start() : change.affectsConfiguration("dac") && session.reconfigure(),

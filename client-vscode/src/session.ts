@@ -68,6 +68,15 @@ export class Session {
     }
   }
 
+  /** What is on screen is checked first. */
+  async tellVisible({ document, visibleRanges }: vscode.TextEditor): Promise<void> {
+    const [uri, first, last] = [document.uri.toString(), visibleRanges[0], visibleRanges.at(-1)];
+    if (first && last && this.statuses.has(uri) && this.client?.isRunning()) {
+      const range = this.client.code2ProtocolConverter.asRange(first.union(last));
+      await this.client.sendNotification("dac/visible", { uri, range });
+    }
+  }
+
   /** Runs one of the server's commands. */
   async ask<T>(command: string, ...values: unknown[]): Promise<T> {
     await this.turn;
@@ -88,7 +97,9 @@ export class Session {
     client.onNotification("dac/status", (status: Status) => {
       // One may still be on its way when its draft is closed.
       if (!vscode.workspace.textDocuments.some(({ uri }) => uri.toString() === status.uri)) return;
+      const known = this.statuses.has(status.uri);
       this.statuses.set(status.uri, status);
+      if (!known) for (const editor of vscode.window.visibleTextEditors) void this.tellVisible(editor);
       this.changes.fire();
     });
     client.onDidChangeState(({ newState }) => {

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 from weakref import WeakValueDictionary
@@ -45,6 +46,14 @@ class OpenSources:
     sources: dict[Path, Source]
     problems: tuple[Problem, ...]
 
+    @cached_property
+    def hashes(self) -> dict[Path, str]:
+        return {path: source.sha256 for path, source in self.sources.items()}
+
+    @cached_property
+    def identity(self) -> str:
+        return digest([(str(path), sha256) for path, sha256 in self.hashes.items()])
+
 
 class Library:
     def __init__(self, cache: Cache, stats: Stats, listener: Listener) -> None:
@@ -58,8 +67,20 @@ class Library:
         self._indexes: dict[tuple[Source, ...], Index] = {}
         self._readings: dict[str, asyncio.Task[str]] = {}
         self._turn = asyncio.Lock()
+        self._held: dict[tuple[Path, ...], OpenSources] | None = None
+
+    def hold_still(self) -> None:
+        """For one run over many drafts: those that share all their sources share a look at them."""
+        self._held = {}
 
     async def open(self, paths: Sequence[Path]) -> OpenSources:
+        if self._held is None:
+            return await self._open(paths)
+        if (key := tuple(paths)) not in self._held:
+            self._held = {key: await self._open(paths)}
+        return self._held[key]
+
+    async def _open(self, paths: Sequence[Path]) -> OpenSources:
         sources, problems = {}, []
         async with self._turn:  # Drafts that share a source wait for one reading of it.
             for n, path in enumerate(paths):

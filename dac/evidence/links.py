@@ -10,7 +10,7 @@ from dac.drafts.draft import Draft
 from dac.errors import DacError
 from dac.evidence import copies, folders
 from dac.evidence.citations import Citations
-from dac.evidence.pool import Pool, refuse_too_many
+from dac.evidence.pool import Listings, Pool, refuse_too_many
 from dac.evidence.works import Work, Works
 from dac.findings import Problem
 from dac.project import Project, real
@@ -38,11 +38,15 @@ class Evidence:
     @property
     def sources(self) -> list[Path]:
         cited = (p for paths in self.cited.values() if isinstance(paths, tuple) for p in paths)
-        return list(dict.fromkeys([*self.shared, *cited]))
+        return list(self.shared | dict.fromkeys(cited))
 
 
 def gather(
-    files: Sequence[Draft], project: Project, extra: Sequence[Path] = (), typed: bool = True
+    files: Sequence[Draft],
+    project: Project,
+    extra: Sequence[Path] = (),
+    typed: bool = True,
+    listings: Listings | None = None,
 ) -> Evidence:
     """The evidence for a draft. Its main file comes first, and `extra` may lie anywhere.
 
@@ -50,7 +54,7 @@ def gather(
     through a bibliography, so without one, a caller that wants just the sources can spare that.
     """
     main = files[0].path
-    pool = Pool(project, {file.path for file in files})
+    pool = Pool(project, {file.path for file in files}, listings)
     named = _link_shared(pool, files, extra)
     evidence = Evidence(pool.sources, named=named, problems=pool.problems, linked=pool.linked)
     citations, works = Citations(pool, main), Works(files)

@@ -3,6 +3,7 @@
 # ruff: noqa: PTH112, PTH114  # Unlike Path's methods, these do not raise on a name that is too long.
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from dac.errors import DacError
@@ -28,8 +29,11 @@ def refuse_too_many(count: int) -> None:
         )
 
 
+Listings = dict[object, "Pool"]  # What each link led to, for other drafts of the same run.
+
+
 class Pool:
-    def __init__(self, project: Project, own: set[Path]) -> None:
+    def __init__(self, project: Project, own: set[Path], listings: Listings | None = None) -> None:
         self.project = project
         self.own = own  # The files of the draft.
         self.sources: dict[Path, None] = {}
@@ -37,12 +41,36 @@ class Pool:
         self.problems: list[Problem] = []
         self.linked = False
         self._own = set(map(identity, own))
-        self._suffixes = {path.suffix for path in own}
+        self._suffixes = frozenset(path.suffix for path in own)
+        self._listings = listings
+        self._met: set[object] = set()  # The files that would have counted as the draft's own.
         self._walked: set[Path] = set()
 
     def link(self, base: Path, target: str, origin: Origin = None, trusted: bool = False) -> None:
         """Only what the user names in person is `trusted` to lie anywhere."""
         self.linked = True
+        listed = self._listed(base, target, trusted)
+        if listed is None or not listed._met.isdisjoint(self._own):
+            self._link(base, target, origin, trusted)
+            return
+        self.sources.update(listed.sources)
+        self.unknown.update(listed.unknown)
+        self.problems += [replace(problem, link=origin) for problem in listed.problems]
+        refuse_too_many(len(self.sources))
+
+    def _listed(self, base: Path, target: str, trusted: bool) -> "Pool | None":
+        """As a draft would find it that is not among the files itself."""
+        if self._listings is None:
+            return None
+        key = self.project.root, base, target, trusted, self._suffixes
+        if key not in self._listings:
+            listed = Pool(self.project, set())
+            listed._suffixes = self._suffixes
+            listed._link(base, target, None, trusted)
+            self._listings[key] = listed
+        return self._listings[key]
+
+    def _link(self, base: Path, target: str, origin: Origin, trusted: bool) -> None:
         path = folders.join(base, target)
         try:
             if folders.is_pattern(target) and not self._is_there(path, trusted):
@@ -83,14 +111,18 @@ class Pool:
         if not os.path.lexists(path):
             message = f"{target} does not exist. Correct the link, or add the file."
             raise DacError(message, "missing")
-        if identity(path) in self._own:
+        if self._is_mine(path):
             raise DacError(f"{target} is the draft itself. Link its sources instead.", "own-source")
         return path
 
     def is_own(self, path: Path) -> bool:
         """The draft, or a typeset copy of it, would back its every word."""
         typeset = [path.with_suffix(s) for s in self._suffixes if path.suffix.lower() in _TYPESET]
-        return any(identity(file) in self._own for file in (path, *typeset))
+        return any(map(self._is_mine, (path, *typeset)))
+
+    def _is_mine(self, path: Path) -> bool:
+        self._met.add(file := identity(path))
+        return file in self._own
 
     def note(self, error: DacError, path: Path, origin: Origin) -> None:
         if error.code == "too-many-sources":

@@ -1,6 +1,6 @@
 """What every judge is asked, and what it answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -19,6 +19,10 @@ class Statement:
     cell: CellLabels | None = None  # Then `text` is "row, column: value".
 
 
+async def _carry_on(suspect: bool) -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Search:
     """The sources that a claim is judged against, and what search found in them."""
@@ -26,6 +30,8 @@ class Search:
     sources: Sequence[Source]
     hits: Sequence[Hit]
     columns: Mapping[str, str] = field(default_factory=dict)  # What coded headers stand for.
+    # Awaited before slow work, with whether code has already found a fault.
+    give_way: Callable[[bool], Awaitable[None]] = _carry_on
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,11 @@
 
 import os
 import re
-from bisect import bisect_right
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -15,9 +17,11 @@ from dac.review.first_reading import FirstReading
 from dac.review.records import READING, Anchor, Twins, mark, storable
 from dac.review.sentences import Sentence, sentences
 from dac.text import printed
+from dac.text.words import words
 
 _SIDES: tuple[Literal["before", "after", "heading"], ...] = ("before", "after", "heading")
 _SIMILAR = 60  # Out of 100.
+_COMPARED = 100  # The most wordings among which look-alikes are sought.
 _KEPT = 5  # The most look-alikes, or sentences leant on, that an anchor remembers.
 
 CHANGED = "The sentence has changed."
@@ -53,15 +57,13 @@ class Anchors:
 
     def anchor(self, sentence: Sentence) -> Anchor:
         copies = self._copies[sentence.text]
-        others = [copy for copy in copies if copy != sentence]
         apart = tuple(
             side
             for side in _SIDES
-            if all(getattr(other, side) != getattr(sentence, side) for other in others)
+            if self._sides[sentence.text, side, getattr(sentence, side)] == 1
         )
-        similar = dict.fromkeys(
-            s.text for s in self._like(sentence.text) if s.text != sentence.text
-        )
+        index = bisect_left(copies, sentence.number, key=lambda copy: copy.number)
+        similar = [text for text in self._like(sentence.text) if text != sentence.text]
         said = storable(printed.words(self._draft.markup.blocks[sentence.block], sentence.place))
         return Anchor(
             sentence=sentence.text,
@@ -71,10 +73,8 @@ class Anchors:
             heading=sentence.heading,
             before=sentence.before,
             after=sentence.after,
-            similar=tuple(map(mark, list(similar)[:_KEPT])),
-            twins=Twins(count=len(copies), index=copies.index(sentence), apart=apart)
-            if others
-            else None,
+            similar=tuple(map(mark, similar[:_KEPT])),
+            twins=Twins(count=len(copies), index=index, apart=apart) if len(copies) > 1 else None,
             reading=READING,
         )
 
@@ -143,12 +143,30 @@ class Anchors:
     def _before(self, sentence: Sentence, count: int) -> tuple[str, ...]:
         return tuple(map(mark, self._texts[max(sentence.number - count, 0) : sentence.number]))
 
-    def _like(self, text: str) -> list[Sentence]:
-        """Most alike first."""
-        found = process.extract(
-            text, self._texts, scorer=fuzz.ratio, score_cutoff=_SIMILAR, limit=None
-        )
-        return [self.sentences[n] for _, _, n in found]
+    @cached_property
+    def _sides(self) -> Counter[tuple[str, str, str]]:
+        return Counter((s.text, side, getattr(s, side)) for s in self.sentences for side in _SIDES)
+
+    @cached_property
+    def _with_word(self) -> dict[str, list[str]]:
+        texts = defaultdict(list)
+        for text in self._copies:
+            for word in dict.fromkeys(words(text)):
+                texts[word].append(text)
+        return dict(texts)
+
+    def _like(self, text: str) -> list[str]:
+        """Most alike first. In a long draft, of those that share its rarest words.
+
+        One that is missed can only be taken for an edit, which makes a decision lapse.
+        """
+        among: Iterable[str] = self._copies
+        if len(self._copies) > _COMPARED:
+            sharing = (self._with_word.get(word, []) for word in dict.fromkeys(words(text)))
+            among = chain.from_iterable(sorted(sharing, key=len))
+        choices = list(dict.fromkeys(islice(among, _COMPARED)))
+        found = process.extract(text, choices, scorer=fuzz.ratio, score_cutoff=_SIMILAR, limit=None)
+        return [like for like, _, _ in found]
 
     def _edited_in_place(self, anchor: Anchor) -> Sentence | None:
         """A new look-alike that stands between the sentence's old neighbours."""
@@ -163,7 +181,8 @@ class Anchors:
         slot = self._between.get((anchor.before, anchor.after), [])
         if len(slot) == 1 and slot[0].text != anchor.sentence:
             return slot[0]
-        new = (sentence for sentence in self._like(anchor.sentence) if _is_new(anchor, sentence))
+        like = (s for text in self._like(anchor.sentence) for s in self._copies[text][:_COMPARED])
+        new = (sentence for sentence in like if _is_new(anchor, sentence))
         return max(new, key=lambda sentence: _shared(anchor, sentence), default=None)
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from dac.evidence.source import Source
@@ -16,8 +17,11 @@ class Basis:
     def __init__(self, folder: Path, sources: Mapping[Path, Source]) -> None:
         self._folder = folder
         self._sources = sources
-        self._named = {self._name(path): source for path, source in sources.items()}
         self._texts: dict[Path, str] = {}
+
+    @cached_property
+    def _named(self) -> dict[str, Source]:
+        return {self._name(path): source for path, source in self._sources.items()}
 
     def snapshot(self) -> Snapshot:
         return Snapshot.of({name: source.sha256 for name, source in self._named.items()})

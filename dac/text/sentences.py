@@ -4,10 +4,13 @@ import re
 import sys
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
 
+from dac.cache import Cache, code_digest, digest
 from dac.findings import Span
 
 # These always have something after them.
@@ -28,7 +31,7 @@ _OPENERS = frozenset(
     Although Because Since How What Who Why Where Which Did Do Does Is Are Was Were Most Many Some
     Both Each Every No Not Only Last Next Then Today Now Still Also Other Such One Two""".split()
 )
-_CLOSERS = frozenset("\"'”’)]»")
+_CLOSERS = "\"'”’)]»"
 _DOTTED = re.compile(r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]")
 # "Prices rose in the U.S. Wages did not": each side has its verb, as "the U.S. Navy did" has not.
 _VERB = r"(?:is|are|was|were|ha[sd]|have|d(?:id|o|oes)|will|rose|fell|grew|[a-z]{3,}ed)\b"
@@ -36,6 +39,7 @@ _WHOLE_CLAUSE = re.compile(rf"\w {_VERB}(?: (?!that|wh)[\w%.]+){{0,3}} (?:in|acr
 _NEW_CLAUSE = re.compile(rf"[A-Z][a-z]+s {_VERB}")
 _FOOTNOTE = re.compile(r"(?<=[a-z)%][.!?])(?:\[\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]|[¹²³⁰⁴-⁹]+){1,9}")
 _lock = threading.Lock()
+_cache = ContextVar[Cache | None]("cache", default=None)
 
 
 @cache
@@ -62,13 +66,33 @@ def split(text: str, opaque: Sequence[Span] = ()) -> Sequence[Span]:
 
 def _split(text: str) -> tuple[Span, ...]:
     several = re.search(r"[.!?…][^\s.!?…]* +\S", text)
-    starts = [0, *_starts(text), len(text)] if several else [0, len(text)]
+    starts = [0, *_kept_starts(text), len(text)] if several else [0, len(text)]
     spans = (Span(start, start + len(text[start:end].rstrip())) for start, end in pairwise(starts))
     return tuple(span for span in spans if span.end > span.start)
 
 
 # An edit changes one paragraph; the others need not be split again.
 _remembered = lru_cache(maxsize=4096)(_split)
+
+
+@contextmanager
+def kept_in(cache: Cache) -> Iterator[None]:
+    """Meanwhile, what this thread splits is looked up there first."""
+    before = _cache.set(cache)
+    try:
+        yield
+    finally:
+        _cache.reset(before)
+
+
+def _kept_starts(text: str) -> list[int]:
+    if (cache := _cache.get()) is None:
+        return list(_starts(text))
+    key = digest("sentences", code_digest("text/sentences.py"), text)
+    starts = cache.get(key)
+    if not (isinstance(starts, list) and all(isinstance(n, int) for n in starts)):
+        cache.set(key, starts := list(_starts(text)))
+    return starts
 
 
 def _starts(text: str) -> Iterator[int]:
@@ -79,20 +103,18 @@ def _starts(text: str) -> Iterator[int]:
         if len(_tokenizer().vocab) > 100_000:  # It remembers every word that it ever saw.
             _tokenizer.cache_clear()
         tokens = [(token.idx, token.text) for token in _tokenizer()(text)]
-    start = 0
-    for n, (offset, _) in enumerate(tokens):
-        if n and text[offset - 1] == " ":
-            last = n - 1
-            while last and set(tokens[last][1]) <= _CLOSERS:
-                last -= 1
-            end = tokens[last][0] + len(tokens[last][1].rstrip("\"'”’)]»"))
-            if (
-                end > start
-                and text[end - 1] in ".!?…"
-                and _ends(text[max(start, end - 40) : end], text[offset : offset + 40], end - start)
-            ):
-                start = offset
-                yield offset
+    start = end = 0  # `end` is that of the last token before any closing marks.
+    for offset, token in tokens:
+        if (
+            end > start
+            and text[offset - 1] == " "
+            and text[end - 1] in ".!?…"
+            and _ends(text[max(start, end - 40) : end], text[offset : offset + 40], end - start)
+        ):
+            start = offset
+            yield offset
+        if word := token.rstrip(_CLOSERS):
+            end = offset + len(word)
 
 
 def _ends(before: str, after: str, length: int) -> bool:

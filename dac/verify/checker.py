@@ -1,7 +1,7 @@
 """The one way from a plan to a report, for the command line and both servers."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from copy import copy
 from pathlib import Path
@@ -15,6 +15,7 @@ from dac.review import Review
 from dac.review.renames import left_behind
 from dac.settings import Settings
 from dac.solver import Solver
+from dac.verify.agenda import Agenda, Attention
 from dac.verify.calculations import wrong_calculations
 from dac.verify.plan import Plan, Request, prepare
 from dac.verify.rulings import Rulings
@@ -75,9 +76,9 @@ class Checker:
                 yield result
 
     async def run(
-        self, plan: Plan, near: int | None = None
+        self, plan: Plan, attention: Callable[[], Attention | None] = lambda: None
     ) -> AsyncGenerator[Finding | Report, None]:
-        """Each finding as it is made, nearest the offset `near` first, and then the report."""
+        """Each finding as it is made, in the order of the agenda, and then the report."""
         before = copy(self.stats)
         findings = await asyncio.to_thread(wrong_calculations, plan.files)
         # Arithmetic is shown at once, so its decisions cannot wait for the sources.
@@ -92,15 +93,15 @@ class Checker:
             problems += await asyncio.to_thread(
                 lambda: [*left_behind(plan.files, plan.surroundings)]
             )
-            hashes = {path: source.sha256 for path, source in opened.sources.items()}
-            claims = list(plan.claims)
-            if near is not None:
-                claims.sort(key=lambda c: max(c.span.start - near, near - c.span.end, 0))
-            rulings = Rulings(
-                opened, self.judge, self.cache, self.stats, plan.project.settings.columns
+            hashes = opened.hashes
+            agenda, columns = (
+                Agenda(self.judge.concurrency, attention),
+                plan.project.settings.columns,
             )
-            solver = Solver(FactCheck(plan, opened, rulings), concurrency=self.judge.concurrency)
-            async with aclosing(solver.steps(claims)) as steps:
+            rulings = Rulings(opened, self.judge, self.cache, self.stats, columns, agenda)
+            # All start at once, for the agenda to choose among.
+            solver = Solver(FactCheck(plan, opened, rulings, agenda), concurrency=len(plan.claims))
+            async with aclosing(solver.steps(plan.claims)) as steps:
                 async for step in steps:
                     for answer in step.answer if step.path else []:
                         if isinstance(answer, Finding):

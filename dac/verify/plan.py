@@ -1,11 +1,13 @@
 """Everything that a check needs to know before any source is read."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from dac.cache import Cache
 from dac.drafts import unread
 from dac.drafts.claims import Claim
 from dac.drafts.draft import Draft, read_draft
@@ -13,9 +15,11 @@ from dac.drafts.includes import Parts, Reader, possible_mains, with_parts
 from dac.errors import DacError
 from dac.evidence.library import Stamp, stamp
 from dac.evidence.links import Evidence, gather
+from dac.evidence.pool import Listings
 from dac.findings import Problem, Skipped, Span
 from dac.project import Project, find_project, named, real
 from dac.settings import Settings
+from dac.text import sentences
 from dac.text.formats import TEXT_FORMATS
 from dac.verify.calculations import without_working
 
@@ -36,6 +40,7 @@ class Request:
     top: Path | None = None  # Nothing outside this folder is read.
     buffers: Mapping[Path, str] | None = None  # The other files that an editor has open.
     main: Path | None = None  # A file known to take this one in, wherever it lies.
+    listings: Listings | None = field(default=None, compare=False)  # Shared within one run.
 
 
 @dataclass(frozen=True)
@@ -83,7 +88,9 @@ def survey(request: Request, typed: bool = False) -> tuple[Plan, list[Draft]]:
         problems = [problem for problem in problems if problem.link and problem.link[0] == path]
     evidence = Evidence()
     if not request.arithmetic_only:
-        evidence = gather(files, project, request.evidence, typed)
+        if typed:
+            _divide(files, project.settings)
+        evidence = gather(files, project, request.evidence, typed, request.listings)
     opted_in = not request.arithmetic_only and (
         request.named
         or evidence.linked
@@ -101,6 +108,14 @@ def survey(request: Request, typed: bool = False) -> tuple[Plan, list[Draft]]:
     return replace(
         plan, part_of=part_of, inputs=inputs, entries=entries, confined=bool(request.top)
     ), files
+
+
+def _divide(files: Sequence[Draft], settings: Settings) -> None:
+    """With the cache, so that a draft which is only opened again does not wait for spaCy."""
+    folder = settings.cache_dir if settings.cache else None
+    with closing(Cache(folder)) as cache, sentences.kept_in(cache):
+        for file in files:
+            _ = file.claims
 
 
 def _whole(draft: Draft, request: Request) -> tuple[Project, Parts, dict[Path, str]]:

@@ -10,6 +10,7 @@ from dac.evidence.index import Scope
 from dac.evidence.library import OpenSources
 from dac.findings import Passage, Stats, Verdict
 from dac.judges.judge import NOTHING_FOUND, Judge, Ruling, Search, Statement
+from dac.verify.agenda import Agenda
 
 _RULING = TypeAdapter(Ruling)
 
@@ -24,14 +25,15 @@ class Rulings:
         cache: Cache,
         stats: Stats,
         columns: Mapping[str, str],
+        agenda: Agenda,
     ) -> None:
         self._opened = opened
         self._judge = judge
         self._cache = cache
         self._stats = stats
         self._columns = columns
-        sources = [(str(path), source.sha256) for path, source in opened.sources.items()]
-        self._basis = digest(code_digest(), judge.identity, sources, columns)
+        self._agenda = agenda
+        self._basis = digest(code_digest(), judge.identity, opened.identity, columns)
 
     async def on(self, statement: Statement, scope: Scope | None) -> Ruling:
         if self._judge.identity is None:
@@ -51,7 +53,8 @@ class Rulings:
             return Ruling(Verdict.UNSUPPORTED, NOTHING_FOUND)
         search = self._opened.index.search
         hits = await asyncio.to_thread(search, statement.text, statement.context, scope)
-        return await self._judge.weigh(statement, Search(sources, hits, self._columns))
+        found = Search(sources, hits, self._columns, self._agenda.give_way)
+        return await self._judge.weigh(statement, found)
 
     def _kept(self, key: str) -> Ruling | None:
         try:

@@ -8,6 +8,7 @@ from dac.errors import DacError, cause
 from dac.evidence.library import OpenSources
 from dac.findings import FRAMING, Finding, Skipped, Verdict
 from dac.judges.judge import Ruling, Statement
+from dac.verify.agenda import Agenda
 from dac.verify.cited import CitedSources
 from dac.verify.place import Placer
 from dac.verify.plan import Plan
@@ -22,7 +23,8 @@ Answer = list[Finding | Skipped]
 
 
 class FactCheck:
-    def __init__(self, plan: Plan, opened: OpenSources, rulings: Rulings) -> None:
+    def __init__(self, plan: Plan, opened: OpenSources, rulings: Rulings, agenda: Agenda) -> None:
+        self._agenda = agenda
         self._plan = plan
         self._cited = CitedSources(plan, opened, rulings)
         self._placer = Placer(plan)
@@ -36,7 +38,8 @@ class FactCheck:
     async def solve(self, claims: Claims) -> Answer:
         [claim] = claims
         statement = _statement(claim)
-        ruling = await self._rule(claim, statement)
+        async with self._agenda.turn(claim):
+            ruling = await self._rule(claim, statement)
         # Whoever cites a source for a sentence takes it for a statement of fact.
         if ruling.framing and not (claim.links or claim.labels):
             line = self._plan.file(claim.path).lines.locate(claim.span.start)[0] + 1

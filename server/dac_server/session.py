@@ -12,6 +12,7 @@ from dac.errors import DacError, cause
 from dac.findings import Finding, Report
 
 if TYPE_CHECKING:
+    from dac.verify.agenda import Attention
     from dac.verify.checker import Checker
     from dac.verify.plan import Plan
     from dac_server.snapshot import Snapshot
@@ -30,7 +31,6 @@ class Session(ABC):
         self.snapshot: Snapshot | None = None  # What the latest check set out from.
         self.planning = True  # Whether a newer snapshot is on its way.
         self.task: Task = None
-        self.near: int | None = None  # The offset whose claims are judged first.
         self._logs: object = None
 
     def restart(self, delay: float = 0, after: Task = None) -> asyncio.Task[None]:
@@ -75,7 +75,7 @@ class Session(ABC):
                 if after:
                     await asyncio.wait([after])
                 checker = await self.begin(plan)
-                async with aclosing(checker.run(plan, self.near)) as results:
+                async with aclosing(checker.run(plan, self.attention)) as results:
                     async for result in results:
                         if isinstance(result, Finding):
                             await self.found(result, checker)
@@ -88,6 +88,10 @@ class Session(ABC):
             failure = f"dac failed unexpectedly ({cause(error)}). This is a bug; please report it."
         self.task, self.planning = None, False
         self.ended(failure)
+
+    @abstractmethod
+    def attention(self) -> "Attention | None":
+        """Asked again and again while the check runs."""
 
     @abstractmethod
     async def take(self) -> "Snapshot": ...

@@ -1,7 +1,9 @@
 import asyncio
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
+from functools import partial
 
 import psutil
 import pytest
@@ -73,3 +75,23 @@ def test_the_manuals_examples_print_what_it_says(model, tmp_path, start):
     output, errors = process.communicate(timeout=600)
     assert output.splitlines() == re.findall(r"print\(.*\)  # (.*)", code), errors
     assert process.returncode == 0
+
+
+def test_one_checker_loads_the_model_once_for_many_drafts_and_threads(tmp_path, model):
+    years = (1923, 1924, 1932)
+    drafts = {f"{year}.md": f"It was in {year} that the bridge opened." for year in years}
+    write(tmp_path, drafts | {"notes.txt": "The bridge opened in 1932."})
+    others = set(psutil.Process().children())
+    with dac.Checker() as opened, ThreadPoolExecutor(2) as pool:
+        check = partial(opened.check, evidence=tmp_path / "notes.txt")
+        first = check(tmp_path / "1923.md")
+        later = list(pool.map(check, [tmp_path / "1924.md", tmp_path / "1932.md"]))
+        write(tmp_path, {"notes.txt": "The bridge opened in 1923."})
+        last = check(tmp_path / "1923.md")
+    verdicts = [report.verdict for report in (first, *later, last)]
+    assert verdicts == ["contradicted", "contradicted", "supported", "supported"]
+    assert [report.stats.models_loaded for report in (first, *later, last)] == [1, 0, 0, 0]
+    assert [report.stats.sources_read for report in (first, *later, last)] == [1, 0, 0, 1]
+    assert set(psutil.Process().children()) <= others
+    with pytest.raises(dac.DacError, match="closed"):
+        check(tmp_path / "1923.md")

@@ -75,6 +75,16 @@ async def test_results_stream_in_nearest_the_edit_first_with_progress(tmp_path, 
     assert calls()[6] == "The ferry carried 50 passengers."
 
 
+async def test_what_the_editor_says_is_on_screen_is_checked_first(tmp_path, calls):
+    text = FRONT + "\n\n".join(f"The ferry carried {n} passengers." for n in range(1, 200))
+    async with editor(tmp_path) as client:
+        client.open("a.md", text)
+        shown = types.Range(*(client.at("a.md", f"carried {n} ") for n in (150, 151)))
+        client.protocol.notify("dac/visible", {"uri": client.uri("a.md"), "range": shown})
+        await client.settled("a.md")
+    assert [call.split()[3] for call in calls()[:3]] == ["150", "151", "1"]
+
+
 async def test_closing_in_mid_check_stops_it_and_reopening_finishes_it(tmp_path, calls):
     text = FRONT + "\n\n".join(f"The ferry carried {n} passengers." for n in range(1, 9))
     async with editor(tmp_path, env={"SCRIPTED_DELAY": "0.3"}) as client:

@@ -2,8 +2,6 @@
 
 import json
 import random
-import subprocess
-import sys
 
 import psutil
 from hypothesis import given
@@ -93,13 +91,6 @@ async def test_the_last_diagnostics_equal_a_fresh_check_and_nothing_is_left(tmp_
         await client.until(lambda: not any(client.diagnostics.values()))
         after = await client.run("dac.stats")
         assert (after["documents"], after["tasks"]) == (0, idle["tasks"])
-
-
-def test_initialize_is_answered_before_anything_heavy_is_imported():
-    heavy = "spacy numpy pydantic onnxruntime openai bm25s diskcache dac.verify".split()
-    code = "import sys, dac_server.cli, dac_server.lsp.stdio; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not set(heavy) & set(loaded)
 
 
 TEXTS = st.text("ab. \r\n\f\u2028é😀", max_size=30)

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from dac.evidence.index import Hit
 from dac.findings import Verdict
+from dac.judges.exact import quotations
+from dac.judges.exact.alignment import align
 from dac.judges.judge import NOTHING_FOUND, Ruling, Search, Statement
 from dac.judges.local import fixes, policy
 from dac.judges.local.fixes import Proposal
@@ -12,6 +14,7 @@ from dac.judges.local.measure import Measurement, measure
 from dac.judges.local.premise import Premise, deciding_units, premises, tables_on
 from dac.judges.local.signals import Signals
 from dac.judges.local.wording import word
+from dac.judges.tables.lookup import TableEvidence
 from dac.models.manifest import Manifest
 from dac.models.scorer import Scorer
 from dac.text import figures
@@ -38,8 +41,9 @@ class LocalJudge:
     ) -> tuple[Ruling, list[Premise]]:
         """The ruling, and what the model was given for it."""
         tables = await asyncio.to_thread(tables_on, statement, search)
-        if tables.ruling:
-            return replace(tables.ruling, judge="local"), []
+        if settled := tables.ruling or _undisputed(statement, search, tables):
+            return replace(settled, judge="local"), []
+        await search.give_way(await asyncio.to_thread(_is_suspect, statement, search, tables))
         first, *others = await premises(statement, search, tables, self._scorer)
         rulings, shown = [await self._rule(first, search)], [first]
         for premise in others:
@@ -104,6 +108,20 @@ class LocalJudge:
             if edits[0].plain and chance["wrong"] < least.contradicted:
                 partial = partial or edits
         return signals, partial
+
+
+def _undisputed(statement: Statement, search: Search, tables: TableEvidence) -> Ruling | None:
+    """The one source that speaks to the claim has its very words."""
+    alone = len(search.hits) == 1 and not tables.facts
+    return _verbatim(statement.text, search.hits[0]) if alone else None
+
+
+def _is_suspect(statement: Statement, search: Search, tables: TableEvidence) -> bool:
+    return any(not check.agrees for check in tables.checks) or any(
+        any(quotations.misquotes(statement.text, hit))
+        or any(swap.plain for swap in align(statement.text, replace(hit, runs=hit.runs[:1])).swaps)
+        for hit in search.hits[:1]
+    )
 
 
 def _is_rival(premise: Premise, first: Premise, passed: bool) -> bool:

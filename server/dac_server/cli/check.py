@@ -52,6 +52,10 @@ def check(
     comment_all: Annotated[
         bool, typer.Option("--comment-all", help="In a Word copy, comment on every claim.")
     ] = False,
+    shard: Annotated[
+        str | None,
+        typer.Option(metavar="K/N", help="Check only the Kth of N shares of the drafts."),
+    ] = None,
 ) -> None:
     """Check drafts against their evidence.
 
@@ -64,6 +68,7 @@ def check(
     from dac.verify.plan import Request
     from dac_server.cli.checking import check_all, expanded
     from dac_server.cli.output import destination, write
+    from dac_server.cli.shard import Shard
 
     if arithmetic_only and require_signoff:
         raise DacError("--require-signoff needs the claims checked. Drop --arithmetic-only.")
@@ -71,6 +76,9 @@ def check(
         raise DacError("--explain works with --format text or json.")
     if comment_all and format != "docx":
         raise DacError("--comment-all works with --format docx.")
+    if shard and format == "docx":
+        raise DacError("--shard divides many drafts, and --format docx copies one. Drop one.")
+    share = Shard.parse("1/1" if shard is None else shard)
     paths = [found for path in paths for found in expanded(path)]
     output = destination(paths, format, output)
     given = {"fail_on": fail_on, "judge": judge, "model": model, "max_calls": max_calls}
@@ -80,6 +88,8 @@ def check(
         Request(path, evidence=evidence or (), flags=flags, arithmetic_only=arithmetic_only)
         for path in paths
     ]
-    run = asyncio.run(check_all(requests, flags, require_signoff))
+    run = asyncio.run(check_all(requests, flags, require_signoff, share))
+    if not run.reports:
+        typer.echo("No draft falls to this shard.", err=True)
     write(run, format, output, explain or comment_all)
     raise typer.Exit(run.code)

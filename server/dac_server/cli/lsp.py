@@ -34,7 +34,6 @@ def lsp(
     ] = None,
 ) -> None:
     """Run the language server, for an editor."""
-    import asyncio
     import logging
 
     logging.getLogger("pygls").setLevel(logging.ERROR)  # Below that, it repeats drafts' text.
@@ -42,18 +41,18 @@ def lsp(
     if websocket is None:
         if root or allow_origin:
             raise DacError("--root and --allow-origin go with --websocket PORT. Add that.")
-        from dac.worker import own_pipes
-
-        pipes = own_pipes()
+        from dac.pipes import own_pipes
         from dac_server.lsp.stdio import serve
 
-        code = asyncio.run(serve(*pipes))
+        code = serve(*own_pipes())
         gc.freeze()  # VS Code waits only two seconds, and a last collection takes much of that.
         raise typer.Exit(code)
     if stdio:
         raise DacError("--stdio and --websocket cannot go together. Choose one.")
     if root is None or not root.is_dir():
         raise DacError("--websocket needs --root, with the folder that holds drafts and sources.")
+    import asyncio
+
     from dac_server.lsp import websocket as web
 
     asyncio.run(web.serve(websocket, root.resolve(), allow_origin or []))

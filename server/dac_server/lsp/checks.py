@@ -13,6 +13,7 @@ from dac_server.lsp.wording import for_editors
 from dac_server.session import Session, Task
 
 if TYPE_CHECKING:
+    from dac.verify.agenda import Attention
     from dac.verify.checker import Checker
     from dac.verify.plan import Plan
     from dac_server.snapshot import Snapshot
@@ -67,6 +68,12 @@ class _Session(Session):
         self._made: dict[tuple[Path, Span, str], Placed] = {}
         self._now: object = None  # The version and the files that the check set out from.
 
+    def attention(self) -> "Attention | None":
+        from dac.verify.agenda import Attention
+
+        document = self._document
+        return document.plan and Attention(document.plan.path, document.edited_at, document.shown)
+
     async def take(self) -> "Snapshot":
         server, document = self._server, self._document
         if document.editor is None:
@@ -82,7 +89,7 @@ class _Session(Session):
         server, document = self._server, self._document
         parts.renew(server, document, snapshot)
         _adopt(document, snapshot)
-        self._now, self.near = (document.version, snapshot.disk, snapshot.logs), document.edited_at
+        self._now = document.version, snapshot.disk, snapshot.logs
         # Not from within this task, which may be among those that are started afresh.
         asyncio.get_running_loop().call_soon(_catch_up, server, document.asked, self.task)
         wanted = snapshot.plan.project.settings.check_on if snapshot.plan else "type"

@@ -56,6 +56,7 @@ class Document:
     state: Literal["checking", "done", "stale"] = "checking"
     pending: int = 0
     edited_at: int = 0
+    shown: Span | None = None  # What is on screen, if the editor tells.
     asked: Cause = "type"  # The strongest cause not yet acted on.
     session: Session | None = None  # A main file's copy of a part has none.
     timer: asyncio.TimerHandle | None = None

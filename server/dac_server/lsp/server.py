@@ -43,6 +43,12 @@ class _Protocol(LanguageServerProtocol):
         self._server.exit_code = 0 if self._shutdown else 1
         self._server.ended.set()
 
+    def _send_response(self, msg_id: int | str, result: Any = None, error: Any = None) -> None:
+        if msg_id == self._server.answered:
+            self._server.answered = None
+        else:
+            super()._send_response(msg_id, result, error)
+
     def _execute_handler(
         self, msg_id: int | str, handler: Any, callback: Any, args: Any = None, kwargs: Any = None
     ) -> None:
@@ -68,6 +74,7 @@ class Server(LanguageServer):
         self.tasks: set[asyncio.Task[Any]] = set()
         self.ended = asyncio.Event()
         self.exit_code = 0
+        self.answered: int | str | None = None  # A request that has had its reply already.
 
     async def serve(self) -> None:
         """Wait for the client to leave, and then let go of all that was kept for it."""

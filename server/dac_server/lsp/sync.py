@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path, PurePosixPath
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from lsprotocol import types
@@ -25,6 +26,7 @@ def register(server: Server) -> None:
     server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_save)
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_close)
     server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)(_configure)
+    server.feature("dac/visible")(_scroll)
 
 
 def _open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
@@ -49,6 +51,14 @@ def _change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
         document.edit(ls.text(params.content_changes[-1].text), params.text_document.version)
         settings = document.settings
         schedule(ls, document, "type", settings.debounce if settings else _FIRST_DEBOUNCE)
+
+
+def _scroll(ls: Server, params: Any) -> None:
+    if document := ls.documents.get(params.uri):
+        ends = (
+            types.Position(at.line, at.character) for at in (params.range.start, params.range.end)
+        )
+        document.shown = document.text.span(types.Range(*ends))
 
 
 def _save(ls: Server, params: types.DidSaveTextDocumentParams) -> None:

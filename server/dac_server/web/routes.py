@@ -80,6 +80,7 @@ class _Api:
 
     async def draft(self, request: Request) -> Response:
         query, draft = await self._asked(request)
+        draft.selected = query.at
         await draft.after(query.after)
         return _json(await self._page(draft))
 

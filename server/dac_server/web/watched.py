@@ -9,6 +9,7 @@ from dac.errors import DacError
 from dac.findings import Finding, Report
 from dac.review import Review
 from dac.review.records import now
+from dac.verify.agenda import Attention
 from dac.verify.checker import Checker
 from dac.verify.plan import Plan, Request
 from dac_server.session import LOOK_SECONDS, Session
@@ -47,6 +48,7 @@ class Watched(Session):
         self.opened = now()
         self.turn = asyncio.Lock()  # Held while a request changes files.
         self.readers = 0  # The pages that wait for news. With none, the disk is not looked at.
+        self.selected = 0  # Where the sentence starts that a page last had selected.
         self._request, self._checker = request, checker
         self._looking = asyncio.Lock()
         self._changed = asyncio.Event()
@@ -87,6 +89,10 @@ class Watched(Session):
         """Answer every page that is waiting, so that the server can stop."""
         self._closed = True
         self.update()
+
+    def attention(self) -> Attention | None:
+        plan = self.state.plan
+        return Attention(plan.path, self.selected) if plan else None
 
     async def take(self) -> Snapshot:
         return await asyncio.to_thread(take, self._request, True)

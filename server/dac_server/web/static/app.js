@@ -22,7 +22,7 @@ async function open(name, resume) {
     // A server that has restarted counts its versions afresh.
     const afresh = page.offline;
     try {
-      const draft = await ask("draft", { draft: name, after: afresh ? -1 : page.draft.version }, { signal });
+      const draft = await ask("draft", { draft: name, after: afresh ? -1 : page.draft.version, at: page.selected?.start ?? 0 }, { signal });
       if (signal.aborted) return;
       page.offline = false;
       receive(draft, afresh);
