@@ -1,107 +1,122 @@
-"""The language server on a book-sized project: python benchmarks/editor.py SETS"""
+"""The language server, in turns with an earlier release: python benchmarks/editor.py SETS OLD
+
+OLD is that release's `dac` program, with its model downloaded.
+"""
 
 import asyncio
+import json
+import os
 import re
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import psutil
-
 import corpus
-from dac.models.catalogue import models_folder
-from dac.settings import load_settings
+import processes
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.lsp import editor
+from support import DAC, lsp
 
 DRAFT = "draft.md"
-IDLE = 20  # Seconds, in place of the default wait, which would only make this slower.
+CLAIMS, EDITS, STARTS = 50, 11, 5
 
 
-def memory() -> float:
-    """Megabytes resident in the server and its workers."""
-    total = 0
-    for process in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            total += process.memory_info().rss
-    return total / 1e6
+@dataclass
+class Side:
+    name: str
+    program: str
+    pages: int
+    folder: Path = Path()
+    env: dict[str, str] = field(default_factory=dict)
+    times: dict[str, list[float]] = field(default_factory=dict)
+
+    def editor(self):
+        lsp.DAC = self.program
+        return lsp.editor(self.folder, real=True, env=self.env, debounce=0)
+
+    def note(self, what: str, start: float) -> None:
+        self.times.setdefault(what, []).append(time.perf_counter() - start)
 
 
-def write_project(sets: Path, folder: Path) -> list[str]:
-    summaries = corpus.summaries(sets, 420)
-    claims = [claim for _, own in summaries for claim in own]
+def write_project(sets: Path, folder: Path, pages: int) -> list[str]:
+    summaries = corpus.summaries(sets, CLAIMS)
     text = "\n\n".join(" ".join(own) for _, own in summaries)
-    # The articles' own openings make up the length.
-    for case, _ in summaries:
-        if len(text.split()) < 10_000:
-            text += "\n\n" + " ".join(case.evidence.split()[:150])
-    (folder / DRAFT).write_text(re.sub(r"[*_`#\[\]$]", "", text), "utf-8")
-    (folder / "draft.evidence").mkdir()
+    (folder / "draft.evidence").mkdir(parents=True)
+    (folder / DRAFT).write_text(text := re.sub(r"[*_`#\[\]$]", "", text), "utf-8")
     sources = [case.evidence for case, _ in summaries]
-    sources += corpus.documents(sets, 1000 - sum(len(s.split()) for s in sources) // corpus.PAGE)
+    sources += corpus.documents(sets, pages - sum(len(s.split()) for s in sources) // corpus.PAGE)
     for n, source in enumerate(sources):
         (folder / "draft.evidence" / f"{n}.txt").write_text(source, "utf-8")
-    print(f"{len(text.split()):,} words against {len(sources)} sources")
-    return claims
+    return [claim for _, own in summaries for claim in own if claim in text and " the " in claim]
 
 
-async def first_check(client) -> None:
-    start, peak, waits = time.perf_counter(), 0.0, []
+def initialize(side: Side) -> None:
+    params = {"processId": None, "capabilities": {}}
+    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params})
+    start, pipe = time.perf_counter(), subprocess.PIPE
+    command, env = [side.program, "lsp"], os.environ | side.env
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, bufsize=0, env=env) as server:
+        server.stdin.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
+        assert server.stdout.readline().startswith(b"Content-Length")
+        side.note("The reply to initialize", start)
+        server.kill()
+
+
+async def first_check(side: Side, client) -> None:
+    start, peak = time.perf_counter(), 0.0
     client.open(DRAFT)
-    word = client.text(DRAFT).split()[3]
     while not (status := client.status(DRAFT)) or status.state == "checking":
-        for ask in client.hover, client.actions:
-            asked = time.perf_counter()
-            await ask(DRAFT, word)
-            waits.append(time.perf_counter() - asked)
-        peak = max(peak, memory())
-        await asyncio.sleep(0.25)
-    print(f"First check: {time.perf_counter() - start:.0f} s, {status.counts}")
-    print(
-        f"Hover and code actions: 95% within {statistics.quantiles(waits, n=20)[-1] * 1000:.0f} ms"
-    )
-    print(f"Memory while checking: {peak:.0f} MB")
+        peak = max(peak, processes.memory(client._server.pid))
+        await asyncio.sleep(0.5)
+    side.note("The first check", start)
+    print(f"{side.name}: at most {peak:.0f} MB, {status.counts}", flush=True)
 
 
-async def edits(client, claims: list[str]) -> None:
-    def findings() -> int:
+async def edit(side: Side, client, claim: str) -> None:
+    def shown() -> bool:
+        """An edit drops the sentence's finding, so the count is back when the new one is shown."""
         status = client.status(DRAFT)
-        return sum(status.counts) if status.version == client.versions[client.uri(DRAFT)] else 0
+        current = status.version == client.versions[client.uri(DRAFT)]
+        return current and (sum(status.counts) >= before or status.state != "checking")
 
-    own, whole = [], []
-    for claim in [c for c in claims if c in client.text(DRAFT) and " the " in c][:30]:
-        start, before = time.perf_counter(), findings()
-        # An edit drops the sentence's finding, so the count is back when the new one is shown.
-        client.replace(DRAFT, claim, claim.replace(" the ", " the same ", 1))
-        await client.until(lambda before=before: findings() >= before)
-        own.append(time.perf_counter() - start)
-        await client.settled(DRAFT)
-        whole.append(time.perf_counter() - start)
-    print(f"An edited sentence: median {statistics.median(own):.2f} s, most {max(own):.2f} s")
-    print(f"  and the rest of the draft: median {statistics.median(whole):.2f} s")
+    start, before = time.perf_counter(), sum(client.status(DRAFT).counts)
+    client.replace(DRAFT, claim, claim.replace(" the ", " the same ", 1))
+    await client.until(shown)
+    side.note("An edited sentence", start)
+    await client.settled(DRAFT)
 
 
-async def main(sets: Path, folder: Path, cache: Path) -> None:
-    claims = write_project(sets, folder)
-    (cache / "models").symlink_to(models_folder(load_settings()))
-    env = {"DAC_CACHE_DIR": str(cache), "DAC_IDLE_SECONDS": str(IDLE)}
-    start = time.perf_counter()
-    async with editor(folder, real=True, env=env, debounce=0) as client:
-        print(f"Start and initialize: {time.perf_counter() - start:.2f} s")
-        await first_check(client)
-        await edits(client, claims)
-        await asyncio.sleep(IDLE + 10)
-        print(f"Memory when idle: {memory():.0f} MB")
-    start = time.perf_counter()
-    async with editor(folder, real=True, env=env) as client:
-        await client.checked(DRAFT)
-        print(f"Reopening: {time.perf_counter() - start:.2f} s, {await client.run('dac.stats')}")
+async def main(sets: Path, old: str, folder: Path) -> None:
+    sides = [Side("old", old, 1000), Side("new", DAC, 1000), Side("new, 100 pages", DAC, 100)]
+    async with AsyncExitStack() as stack:
+        clients = []
+        for n, side in enumerate(sides):
+            side.folder = folder / str(n)
+            claims = write_project(sets, side.folder, side.pages)
+            side.env = processes.cold(folder / f"cache-{n}") | {"DAC_IDLE_SECONDS": "3600"}
+            clients.append(await stack.enter_async_context(side.editor()))
+            await first_check(side, clients[-1])
+        for claim in claims[:EDITS]:
+            for side, client in zip(sides, clients, strict=True):
+                await edit(side, client, claim)
+    for side in sides * STARTS:
+        initialize(side)
+        start = time.perf_counter()
+        async with side.editor() as client:
+            await client.checked(DRAFT)
+            side.note("Starting and reopening", start)
+            assert (await client.run("dac.stats"))["judge_calls"] == 0
+    for what in sides[0].times:
+        print(
+            what, *(f"{s.name}: {statistics.median(s.times[what]):.2f} s" for s in sides), sep="; "
+        )
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as project, tempfile.TemporaryDirectory() as cache:
-        asyncio.run(main(Path(sys.argv[1]), Path(project), Path(cache)))
+    with tempfile.TemporaryDirectory() as project:
+        asyncio.run(main(Path(sys.argv[1]), sys.argv[2], Path(project)))

@@ -26,6 +26,7 @@ Stamp = tuple[int, ...] | None
 _CONTENT = TypeAdapter(Content)
 _READ_SECONDS = 600
 _INDEXES = 4
+_READERS = 4
 _READING_CODE = ("text", "evidence/readers", "evidence/source.py")
 
 
@@ -60,13 +61,17 @@ class Library:
         self._cache = cache
         self._stats = stats
         self._listener = listener
-        self._worker = Worker(idle_seconds=3)
+        # Several, so that one draft's scan does not hold up another's page. Each starts on demand.
+        self._workers = [Worker(idle_seconds=3) for _ in range(_READERS)]
+        self._free = asyncio.LifoQueue[Worker]()
+        for worker in self._workers:
+            self._free.put_nowait(worker)
         # A source lives as long as an index holds it.
         self._sources: WeakValueDictionary[tuple[Path, Stamp], Source] = WeakValueDictionary()
         self._failures: dict[Path, tuple[Stamp, Problem]] = {}
         self._indexes: dict[tuple[Source, ...], Index] = {}
         self._readings: dict[str, asyncio.Task[str]] = {}
-        self._turn = asyncio.Lock()
+        self._turns: WeakValueDictionary[Path, asyncio.Lock] = WeakValueDictionary()
         self._held: dict[tuple[Path, ...], OpenSources] | None = None
 
     def hold_still(self) -> None:
@@ -82,19 +87,18 @@ class Library:
 
     async def _open(self, paths: Sequence[Path]) -> OpenSources:
         sources, problems = {}, []
-        async with self._turn:  # Drafts that share a source wait for one reading of it.
-            for n, path in enumerate(paths):
-                found = await self._source(path, n / len(paths))
-                if isinstance(found, Problem):
-                    problems.append(found)
-                else:
-                    sources[path] = found
-                    problems += _notes(found)
-            key = tuple(sources.values())
-            index = self._indexes.pop(key, None) or Index(key)
-            self._indexes[key] = index
-            while len(self._indexes) > _INDEXES:
-                del self._indexes[next(iter(self._indexes))]
+        for n, path in enumerate(paths):
+            found = await self._source(path, n / len(paths))
+            if isinstance(found, Problem):
+                problems.append(found)
+            else:
+                sources[path] = found
+                problems += _notes(found)
+        key = tuple(sources.values())
+        index = self._indexes.pop(key, None) or Index(key)
+        self._indexes[key] = index
+        while len(self._indexes) > _INDEXES:
+            del self._indexes[next(iter(self._indexes))]
         return OpenSources(index, sources, tuple(problems))
 
     async def source(self, path: Path) -> Source:
@@ -107,7 +111,11 @@ class Library:
     async def run(self, function: Callable[..., T], *arguments: object) -> T:
         """Call a function in the readers' process, where a crash on a bad file does no harm."""
         seconds = _READ_SECONDS + ocr.is_installed() * ocr.MOST_PAGES * ocr.SECONDS_A_PAGE
-        return await self._worker.call(function, *arguments, timeout=seconds)
+        worker = await self._free.get()
+        try:
+            return await worker.call(function, *arguments, timeout=seconds)
+        finally:
+            self._free.put_nowait(worker)
 
     def forget_failures(self) -> None:
         self._failures.clear()
@@ -117,9 +125,15 @@ class Library:
             reading.cancel()
         await asyncio.gather(*self._readings.values(), return_exceptions=True)
         self._readings.clear()
-        await self._worker.close()
+        for worker in self._workers:
+            await worker.close()
 
     async def _source(self, path: Path, fraction: float | None) -> Source | Problem:
+        # Drafts that share a source wait for one reading of it, and no others do.
+        async with self._turns.setdefault(path, asyncio.Lock()):
+            return await self._current(path, fraction)
+
+    async def _current(self, path: Path, fraction: float | None) -> Source | Problem:
         now = stamp(path)
         if source := self._sources.get((path, now)):
             return source

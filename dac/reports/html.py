@@ -47,7 +47,9 @@ class Row:
         return _NOT_CHECKED if owed else _NO_CLAIM
 
 
-def render(reports: Sequence[Report], drafts: Mapping[Path, Written]) -> str:
+def render(
+    reports: Sequence[Report], drafts: Mapping[Path, Written], signed_in: bool = False
+) -> str:
     environment = Environment(
         loader=PackageLoader("dac.reports", "."),
         autoescape=True,
@@ -65,6 +67,7 @@ def render(reports: Sequence[Report], drafts: Mapping[Path, Written]) -> str:
         summary=_summary,
         shown=shown,
         done=DONE,
+        signed_in=signed_in,
     )
     return "\n".join(map(printable, page.split("\n")))
 

@@ -64,6 +64,10 @@ class Review:
         """The sources added, changed or removed since the last decision before that time."""
         return self._files[path].source_changes(since)
 
+    def times(self) -> list[datetime]:
+        """When each decision was made."""
+        return [decision.time for file in self._files.values() for decision in file.log.live]
+
     def decision(self, id: str) -> Decided:
         return self._holder(id).log.decisions[id]
 

@@ -3,13 +3,14 @@
 import asyncio
 import heapq
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from dac.drafts.claims import Claim
 from dac.findings import Span
+from dac.verify.shares import Shares
 
 _SCREEN = 1500  # Characters either side of the cursor, if nobody says what is shown.
 _UNSEEN, _SUSPECT, _ORDINARY = range(3)
@@ -30,6 +31,7 @@ class _Turn:
     claim: Claim = field(compare=False, kw_only=True)
     stage: int = field(default=_UNSEEN, compare=False)
     called: asyncio.Event = field(default_factory=asyncio.Event, compare=False)
+    held: AsyncExitStack = field(default_factory=AsyncExitStack, compare=False)
 
     @property
     def on_screen(self) -> bool:
@@ -42,8 +44,12 @@ class Agenda:
     Within each, code first settles what it can. The model then gets what code found fault with.
     """
 
-    def __init__(self, slots: int, attention: Callable[[], Attention | None]) -> None:
+    def __init__(
+        self, slots: int, shares: Shares, attention: Callable[[], Attention | None]
+    ) -> None:
         self._slots = slots
+        self._shares = shares
+        self._had = 0
         self._attention = attention
         self._ranked_for = attention()
         self._waiting: list[_Turn] = []
@@ -56,8 +62,9 @@ class Agenda:
         self._count += 1
         turn = self._running[asyncio.current_task()] = _Turn(number=self._count, claim=claim)
         try:
-            await self._wait(turn)
-            yield
+            async with turn.held:
+                await self._wait(turn)
+                yield
         finally:  # A check is only ever cancelled whole, so no turn is left behind in the queue.
             del self._running[asyncio.current_task()]
             if self._called.pop(turn.number, None):
@@ -70,6 +77,8 @@ class Agenda:
             turn.stage = _SUSPECT if suspect else _ORDINARY
             del self._called[turn.number]
             await self._wait(turn)
+            self._had += 1
+            await turn.held.enter_async_context(self._shares.one(self._had))
 
     async def _wait(self, turn: _Turn) -> None:
         turn.called.clear()

@@ -19,6 +19,7 @@ from dac.verify.agenda import Agenda, Attention
 from dac.verify.calculations import wrong_calculations
 from dac.verify.plan import Plan, Request, prepare
 from dac.verify.rulings import Rulings
+from dac.verify.shares import Shares
 from dac.verify.task import FactCheck
 from dac.worker import Listener
 
@@ -59,6 +60,7 @@ class Checker:
         self.cache = Cache(settings.cache_dir if settings.cache else None)
         self.library = Library(self.cache, self.stats, listener)
         self.judge = judge or make_judge(settings, self.cache, self.stats, listener)
+        self._shares = Shares(self.judge.concurrency)
 
     async def check(self, request: Request) -> Report:
         async with aclosing(self.stream(request)) as results:
@@ -94,10 +96,8 @@ class Checker:
                 lambda: [*left_behind(plan.files, plan.surroundings)]
             )
             hashes = opened.hashes
-            agenda, columns = (
-                Agenda(self.judge.concurrency, attention),
-                plan.project.settings.columns,
-            )
+            agenda = Agenda(self.judge.concurrency, self._shares, attention)
+            columns = plan.project.settings.columns
             rulings = Rulings(opened, self.judge, self.cache, self.stats, columns, agenda)
             # All start at once, for the agenda to choose among.
             solver = Solver(FactCheck(plan, opened, rulings, agenda), concurrency=len(plan.claims))

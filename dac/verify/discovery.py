@@ -1,5 +1,6 @@
 """The drafts in a folder."""
 
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,8 +12,13 @@ from dac.project import find_project, named, real
 from dac.verify.plan import Request, cites_documents, survey
 
 
-def drafts_in(request: Request) -> tuple[list[Request], list[Problem]]:
-    """A request for each draft under `request.path`, and a warning for what is passed over."""
+def drafts_in(
+    request: Request, left_out: Container[str] = ()
+) -> tuple[list[Request], list[Problem]]:
+    """A request for each draft under `request.path`, and a warning for what is passed over.
+
+    `left_out` names folders at the top that are not looked at.
+    """
     project = find_project(
         named(request.path, request.flags, request.top), request.flags, request.editor, request.top
     )
@@ -22,8 +28,10 @@ def drafts_in(request: Request) -> tuple[list[Request], list[Problem]]:
     cited: set[Path] = set()
     citing: set[Path] = set()
     for path in folders.walk(request.path):
-        place = real(path)
         inner = path.relative_to(request.path).parts
+        if inner and inner[0] in left_out:
+            continue
+        place = real(path)
         if project.excludes(place) or any(part.endswith(".evidence") for part in inner):
             continue
         if folders.is_unlistable(path):

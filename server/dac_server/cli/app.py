@@ -17,6 +17,7 @@ from dac_server.cli import (
     multiply,
     read,
     review,
+    serve,
     streams,
 )
 
@@ -27,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (check, review, fetch, read, lsp, multiply, evaluate, doctor, models, cache):
+for module in (check, review, serve, fetch, read, lsp, multiply, evaluate, doctor, models, cache):
     module.register(app)
 
 

@@ -22,6 +22,21 @@ _HEADERS = {
 }
 
 
+class WithHeaders:
+    """Keeps a browser from running, framing or storing anything but our own page."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        await self._app(scope, receive, with_headers)
+
+
 class Guard:
     """The token leads the path. A cookie would be sent to every other port on the machine."""
 
@@ -31,14 +46,9 @@ class Guard:
         self._run = {"Dac-Run": address.run}  # From this, an open tab works out the new token.
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
-            await send(message)
-
         refusal = self._refusal(scope)
         app = PlainTextResponse(refusal, 403, self._run) if refusal else self._app
-        await app(scope, receive, with_headers)
+        await WithHeaders(app)(scope, receive, send)
 
     def _refusal(self, scope: Scope) -> str | None:
         headers = Headers(scope=scope)

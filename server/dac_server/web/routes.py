@@ -1,15 +1,15 @@
 """The review page's requests."""
 
 import asyncio
-import json
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from starlette.applications import Starlette
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Mount, Route
 
@@ -21,19 +21,12 @@ from dac_server.web import pdf_pages, search, sources, view
 from dac_server.web.address import Address
 from dac_server.web.changes import Decide, Edit, Remove, Undo
 from dac_server.web.drafts import Drafts
+from dac_server.web.replies import REFUSALS, reply, static
 from dac_server.web.watched import Watched
 
 M = TypeVar("M", bound=BaseModel)
 
-_STATIC = Path(__file__).with_name("static")
-# Not from `mimetypes`, which on Windows may call a script plain text.
-_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
-_STATUS = {"missing": 404, "stale": 409, "exists": 409, "too-large": 413}
+STATIC = Path(__file__).with_name("static")
 
 
 class Query(BaseModel):
@@ -50,50 +43,52 @@ class Query(BaseModel):
 
 
 def application(drafts: Drafts, address: Address, reviewer: str) -> Starlette:
-    api = _Api(drafts, address, reviewer)
+    api = Api(drafts)
+
+    async def opening(_: Request) -> Response:
+        names = await drafts.names()
+        return reply({"drafts": names, "reviewer": reviewer, "resume": asdict(address)})
+
+    async def change(request: Request) -> Response:
+        return await api.change(request, request.path_params["change"])
+
     routes = [
-        Route("/api/drafts", api.drafts),
-        Route("/api/draft", api.draft),
-        Route("/api/source", api.source),
-        Route("/api/picture", api.picture),
-        Route("/api/search", api.search),
-        Route("/api/attached", api.attached),
-        Route("/api/{change}", api.change, methods=["POST"]),
-        Route("/", _static),
-        Route("/{name}", _static),
+        Route("/api/drafts", opening),
+        *(Route(f"/api/{name}", handler) for name, handler in api.readings().items()),
+        Route("/api/{change}", change, methods=["POST"]),
+        *(Route(path, partial(static, STATIC)) for path in ("/", "/{name}")),
     ]
-    handlers = dict.fromkeys([DacError, ValidationError, ClientDisconnect], _refuse)
     return Starlette(
-        routes=[Mount(f"/{address.token}", routes=routes)], exception_handlers=handlers
+        routes=[Mount(f"/{address.token}", routes=routes)], exception_handlers=REFUSALS
     )
 
 
-class _Api:
-    def __init__(self, drafts: Drafts, address: Address, reviewer: str) -> None:
-        self._drafts = drafts
-        self._address = address
-        self._reviewer = reviewer
+class Api:
+    """The requests about one draft. The desk overrides who decides, and what a change keeps."""
 
-    async def drafts(self, _: Request) -> Response:
-        names, resume = await self._drafts.names(), asdict(self._address)
-        return _json({"drafts": names, "reviewer": self._reviewer, "resume": resume})
+    def __init__(self, drafts: Drafts) -> None:
+        self._drafts = drafts
+
+    def readings(self) -> dict[str, Callable[[Request], Awaitable[Response]]]:
+        handlers = self.draft, self.source, self.picture, self.search, self.attached
+        return {handler.__name__: handler for handler in handlers}
 
     async def draft(self, request: Request) -> Response:
         query, draft = await self._asked(request)
         draft.selected = query.at
         await draft.after(query.after)
-        return _json(await self._page(draft))
+        return reply(await self._page(request, draft))
 
     async def source(self, request: Request) -> Response:
         query, source = await self._source(request)
         ends = [int(n) for n in query.marks.split(",") if n.isdecimal() and len(n) < 12]
         marks = list(map(Span, ends[::2], ends[1::2]))
         if query.page and sources.is_pdf(source):
-            return _json(
+            return reply(
                 await sources.page(self._drafts.checker.library, source, query.page, marks)
             )
         cells = query.cells.split(",")[:100]
-        return _json(await asyncio.to_thread(sources.stretch, source, query.at, marks, cells))
+        return reply(await asyncio.to_thread(sources.stretch, source, query.at, marks, cells))
 
     async def picture(self, request: Request) -> Response:
         query, source = await self._source(request)
@@ -106,7 +101,7 @@ class _Api:
         query, draft = await self._asked(request)
         opened = await self._drafts.checker.library.open(draft.state.ready()[0].evidence.sources)
         words, every = query.words[:500], opened.sources.values()
-        return _json(await asyncio.to_thread(search.search, words, every, opened.index))
+        return reply(await asyncio.to_thread(search.search, words, every, opened.index))
 
     async def attached(self, request: Request) -> Response:
         """Where a decision's passage number `at` now is."""
@@ -114,12 +109,18 @@ class _Api:
         review = await self._drafts.checker.review(draft.state.ready()[0])
         for quotation in review.decision(query.decision).attached[query.at :][:1]:
             homes = review.sources_of(query.decision, quotation.source)
-            return _json(view.passage(await asyncio.to_thread(sources.find, homes, quotation)))
+            return reply(view.passage(await asyncio.to_thread(sources.find, homes, quotation)))
         raise DacError("That decision has no such passage.", "missing")
 
-    async def change(self, request: Request) -> Response:
+    async def change(self, request: Request, change: str) -> Response:
         """Make one change. The answer has its result, and the draft as it then is."""
         query, draft = await self._asked(request)
+        async with draft.turn:
+            result = await self.make(change, request, query, draft)
+            await draft.catch_up()
+        return reply({**(result or {}), "draft": await self._page(request, draft)})
+
+    async def make(self, change: str, request: Request, query: Query, draft: Watched) -> Any:
         drafts = self._drafts
 
         async def given(act: Callable[[Watched, M], Awaitable[Any]], model: type[M]) -> Any:
@@ -127,7 +128,10 @@ class _Api:
             async for chunk in request.stream():
                 body += chunk
                 refuse_past(DRAFT_LIMIT, len(body), "The request")
-            return await act(draft, model.model_validate_json(body))
+            asked = model.model_validate_json(body)
+            if isinstance(asked, Decide | Undo):
+                asked.reviewer = self.reviewer(request, asked.reviewer)
+            return await act(draft, asked)
 
         changes: dict[str, Callable[[], Awaitable[Any]]] = {
             "decide": lambda: given(drafts.decide, Decide),
@@ -138,12 +142,17 @@ class _Api:
             "reattach": lambda: drafts.reattach(draft),
             "retry": lambda: drafts.retry(draft),
         }
-        if request.path_params["change"] not in changes:
+        if change not in changes:
             raise DacError("There is no such request.", "missing")
-        async with draft.turn:
-            result = await changes[request.path_params["change"]]()
-            await draft.catch_up()
-        return _json({**(result or {}), "draft": await self._page(draft)})
+        return await changes[change]()
+
+    def reviewer(self, request: Request, given: str) -> str:
+        return given
+
+    def describe(self, request: Request, draft: Watched) -> Callable[[], dict[str, Any]]:
+        """The work of making the page's view, which is done in a thread."""
+        drafts = self._drafts
+        return partial(view.page, draft.state, draft.opened, drafts.activity, drafts.added)
 
     async def _asked(self, request: Request) -> tuple[Query, Watched]:
         query = Query.model_validate(dict(request.query_params))
@@ -153,28 +162,8 @@ class _Api:
         query, draft = await self._asked(request)
         return query, await self._drafts.source(draft.state, query.source)
 
-    async def _page(self, draft: Watched) -> dict[str, Any]:
-        state, drafts = draft.state, self._drafts
-        page = await asyncio.to_thread(
-            view.page, state, draft.opened, drafts.activity, drafts.added
-        )
+    async def _page(self, request: Request, draft: Watched) -> dict[str, Any]:
+        state = draft.state
+        page = await asyncio.to_thread(self.describe(request, draft))
         draft.sent = state
         return page
-
-
-def _static(request: Request) -> Response:
-    name = request.path_params.get("name", "index.html")
-    for path in _STATIC.iterdir():
-        if path.name == name and path.suffix in _TYPES:
-            return Response(path.read_bytes(), media_type=_TYPES[path.suffix])
-    raise DacError("There is no such page.", "missing")
-
-
-def _json(content: object, status: int = 200) -> Response:
-    return Response(json.dumps(content), status, media_type="application/json")
-
-
-async def _refuse(_: Request, error: Exception) -> Response:
-    if isinstance(error, DacError):
-        return _json({"error": str(error)}, _STATUS.get(error.code, 400))
-    return _json({"error": "The request is malformed. Reload the page."}, 400)

@@ -2,9 +2,11 @@
 
 import asyncio
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
+from typing import Any
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from dac.review import default_reviewer
 from dac.settings import Settings
@@ -15,18 +17,35 @@ from dac_server.web.drafts import Drafts
 from dac_server.web.guard import Guard
 from dac_server.web.routes import application
 
+Chores = list[Coroutine[Any, Any, None]]
+
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, drafts: Drafts) -> None:
+    def __init__(self, config: uvicorn.Config, drafts: Drafts, chores: Chores) -> None:
         super().__init__(config)
         self._drafts = drafts
-        self._watch = asyncio.create_task(watch(drafts.read))
+        self._chores = list(map(asyncio.create_task, chores))
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._watch.cancel()
+        for chore in self._chores:
+            chore.cancel()
         self._drafts.release()
         await super().shutdown(sockets)
         await self._drafts.aclose()
+
+
+async def run(
+    app: ASGIApp,
+    listener: socket.socket,
+    drafts: Drafts,
+    chores: Chores,
+    behind_proxy: bool = False,
+) -> None:
+    config = uvicorn.Config(
+        app, log_level="warning", access_log=False, lifespan="off", ws="none",
+        proxy_headers=behind_proxy, server_header=False, timeout_graceful_shutdown=5,
+    )  # fmt: skip
+    await _Server(config, drafts, chores).serve([listener])
 
 
 async def serve(
@@ -37,10 +56,6 @@ async def serve(
     folder = request.path if request.path.is_dir() else request.path.parent
     drafts = Drafts(request, settings)
     app = Guard(application(drafts, address, default_reviewer(settings, folder)), address)
-    config = uvicorn.Config(
-        app, log_level="warning", access_log=False, lifespan="off", ws="none",
-        proxy_headers=False, server_header=False, timeout_graceful_shutdown=5,
-    )  # fmt: skip
     with listener:
         announce(f"http://127.0.0.1:{address.port}/{address.token}/")
-        await _Server(config, drafts).serve([listener])
+        await run(app, listener, drafts, [watch(drafts.read)])

@@ -97,8 +97,13 @@ def _files(plan: Plan, every: list[Row]) -> dict[str, Any]:
 
 
 def page(
-    state: State, opened: datetime, activity: Activity | None, added: Container[Path]
+    state: State,
+    opened: datetime,
+    activity: Activity | None,
+    added: Container[Path],
+    reviewed: Container[str] | None = None,
 ) -> dict[str, Any]:
+    """Given the sentences that were last `reviewed`, it marks the others as new."""
     head = {"version": state.version, "revision": state.revision, "error": state.error}
     if state.snapshot is None or state.plan is None:
         return head
@@ -122,6 +127,7 @@ def page(
                 "claim": bool(row.findings) or (row.file.path, row.sentence.span) in claims,
                 "skipped": skipped.get((row.file.path, row.sentence.span)),
             }
+            | ({} if reviewed is None else {"new": row.sentence.text not in reviewed})
             for row, identity in zip(every, _identities(every), strict=True)
         ],
         "sources": [name(path) for path in plan.evidence.sources],

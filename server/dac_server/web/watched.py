@@ -42,9 +42,9 @@ class State:
 
 
 class Watched(Session):
-    def __init__(self, request: Request, checker: Checker) -> None:
+    def __init__(self, request: Request, checker: Checker, first: int = 0) -> None:
         super().__init__()
-        self.state = self.sent = State()  # `sent` is the last that a page was given.
+        self.state = self.sent = State(first, first)  # `sent` is the last that a page was given.
         self.opened = now()
         self.turn = asyncio.Lock()  # Held while a request changes files.
         self.readers = 0  # The pages that wait for news. With none, the disk is not looked at.

@@ -20,7 +20,7 @@ from dac.text.lines import line_end
 from dac.text.links import SOURCE_SUFFIXES
 from dac.verify.plan import Plan
 
-_FILE_NAME = re.compile(r'[^.~/\\:*?"<>|\x00-\x1f][^/\\:*?"<>|\x00-\x1f]{0,199}')
+FILE_NAME = re.compile(r'[^.~/\\:*?"<>|\x00-\x1f][^/\\:*?"<>|\x00-\x1f]{0,199}')
 
 
 def editable(draft: Draft) -> bool:
@@ -64,7 +64,7 @@ def edit(draft: Draft, fix: Fix) -> tuple[Fix, str]:
 
 async def add_source(plan: Plan, name: str, chunks: AsyncIterator[bytes]) -> Path:
     """Into the first folder that the draft links, or else the one named after it."""
-    if not _FILE_NAME.fullmatch(name):
+    if not FILE_NAME.fullmatch(name):
         raise DacError(f"{name} cannot be a source's name. Rename the file.")
     if Path(name).suffix.lower() not in SOURCE_SUFFIXES:
         raise DacError(f"{name} is not a kind of source that dac reads. Save it as PDF or text.")

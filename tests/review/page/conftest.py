@@ -8,12 +8,9 @@ from urllib.parse import quote, urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
-from support import DAC, SCRIPTED_DAC, require, write
-
-PATIENCE = 240_000
-expect.set_options(timeout=PATIENCE)
+from support import DAC, SCRIPTED_DAC, write
+from support.browser import PATIENCE, browser, page  # noqa: F401
 
 
 class Site:
@@ -104,26 +101,3 @@ def served(site, tmp_path):
     """Write the files, of which the first is the draft."""
     folder = site.root / tmp_path.name
     return lambda files: Served(site, write(folder, files), next(iter(files)))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    quiet = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
-    chromium = require("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
-
-
-@pytest.fixture
-def page(browser):
-    """The test fails if a script does, or if the page asks any other host for anything."""
-    faults = []
-    with browser.new_context(viewport={"width": 1366, "height": 820}) as context:
-        context.set_default_timeout(PATIENCE)
-        page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda r: r.url.startswith("http://127.0.0.1:") or faults.append(r.url))
-        page.on("console", lambda m: "Content Security Policy" in m.text and faults.append(m.text))
-        yield page
-    assert not faults

@@ -2,18 +2,21 @@
 
 export const address = (route, query) => `api/${route}?${new URLSearchParams(query)}`;
 
+export const headers = {}; // On the desk, the proof that a request comes from its own page.
+
 export async function ask(route, query = {}, options = {}) {
   let response;
   try {
-    response = await fetch(address(route, query), options);
+    response = await fetch(address(route, query), { headers, ...options });
   } catch (error) {
     if (error.name === "AbortError") throw error;
     throw new Error("The server cannot be reached, so nothing was done.");
   }
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
-  const error = new Error(answer?.error ?? `The server failed (${response.status}). See its terminal.`);
-  throw Object.assign(error, { explained: Boolean(answer), run: response.headers.get("Dac-Run") });
+  const fault = response.status === 413 ? "That is past the limit on size, so nothing was done." : `The server failed (${response.status}). See its terminal.`;
+  const error = new Error(answer?.error ?? fault);
+  throw Object.assign(error, { explained: Boolean(answer), status: response.status, run: response.headers.get("Dac-Run") });
 }
 
 export function send(route, query, body = {}) {

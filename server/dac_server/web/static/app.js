@@ -3,6 +3,7 @@
 import { ask, rejoin } from "./api.js";
 import { commands } from "./commands.js";
 import { $, count, fill, h, toast } from "./dom.js";
+import { joinDesk } from "./desk.js";
 import { listen } from "./input.js";
 import { draw, page, receive, sentences, UNREAD } from "./page.js";
 import { askName } from "./reviewer.js";
@@ -29,6 +30,7 @@ async function open(name, resume) {
       await pause(100 + sentences().length / 2);
     } catch (error) {
       if (signal.aborted) return;
+      if ([401, 403].includes(error.status) && error.explained) return shut(error);
       if (error.explained) toast(error.message, true);
       else page.offline = true;
       draw();
@@ -40,8 +42,9 @@ async function open(name, resume) {
 }
 
 async function start() {
-  const { drafts, reviewer, resume } = await ask("drafts");
-  askName(reviewer);
+  const { reviewer, resume, desk, drafts = [decodeURIComponent(location.hash.slice(1))] } = await ask("drafts");
+  if (desk) joinDesk(reviewer, desk);
+  else askName(reviewer);
   if (!drafts.length) throw new Error("No draft in this folder links any evidence. Run dac review with a draft's own path to add some.");
   const name = drafts.find((draft) => `#${encodeURIComponent(draft)}` === location.hash) ?? drafts[0];
   fill($("name"), drafts.length > 1 ? count(drafts.length, "draft") : name);
@@ -59,7 +62,11 @@ async function start() {
   open(name, resume);
 }
 
-start().catch((error) => {
+function shut(error) {
+  const home = [401, 403].includes(error.status) && error.explained && h("a", { href: "/" }, "The desk");
   document.body.classList.add("bare");
-  fill($("draft"), h("p", { class: "empty", role: "alert" }, error.message));
-});
+  fill($("notices"));
+  fill($("draft"), h("p", { class: "empty", role: "alert" }, error.message, " ", home));
+}
+
+start().catch(shut);

@@ -1,7 +1,7 @@
 // The draft, with each sentence marked by its verdict.
 
 import { $, differs, fill, h, styled } from "./dom.js";
-import { changed, described, FILTERS, noted, sign, signed } from "./sentences.js";
+import { added, changed, described, FILTERS, noted, sign, signed } from "./sentences.js";
 
 const elements = new Map();
 let byKey = new Map();
@@ -63,7 +63,7 @@ function mark(element, sentence, selected, dimmed) {
   element.setAttribute("aria-current", selected);
   element.setAttribute("aria-label", `${described(sentence)}: ${runs.map(([piece]) => piece).join("").trim()}`);
   const own = decision?.action ?? (!["skipped", "pending"].includes(verdict) && verdict);
-  const signs = [own, changed(sentence) && "changed", noted(sentence) && "note"].filter(Boolean);
+  const signs = [own, changed(sentence) && "changed", added(sentence) && "added", noted(sentence) && "note"].filter(Boolean);
   fill(
     element,
     h("span", { class: "words" }, styled(runs)),

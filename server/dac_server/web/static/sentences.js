@@ -16,6 +16,7 @@ export const STATES = {
   note: ["Note", "✎"],
   withdrawn: ["Withdrawn", "↶"],
   changed: ["Changed since it was reviewed", "↻"],
+  added: ["New since the last review", "+"],
 };
 
 export const sign = (state) => h("span", { class: `sign ${state}`, "data-sign": STATES[state][1], "aria-hidden": true });
@@ -23,6 +24,7 @@ export const sign = (state) => h("span", { class: `sign ${state}`, "data-sign": 
 export const signed = (s) => ["approve", "dismiss"].includes(s.decision?.action);
 export const confirmed = (s) => s.decision?.action === "confirm";
 export const changed = (s) => !s.decision && s.history.some((d) => d.lapsed && !d.withdrawn && d.action !== "note");
+export const added = (s) => Boolean(s.new) && s.claim && !s.decision && !changed(s);
 export const noted = (s) => s.history.some((d) => d.action === "note" && !d.lapsed);
 export const listed = (s) => s.claim || Boolean(s.decision) || s.history.length > 0;
 export const live = (s) => [s.decision, ...s.history].filter((d) => d && !d.withdrawn).map((d) => d.id);
@@ -40,9 +42,10 @@ export const FILTERS = {
     ["contradicted", "doubtful", "unchecked", "unsupported", "supported"].map((v) => [v, ofVerdict(v)]),
   ),
   changed: { label: "Changed", sign: "changed", has: changed },
+  added: { label: "New", sign: "added", has: added },
 };
 
 export function described(s) {
-  const states = [s.verdict, s.decision?.action, changed(s) && "changed", noted(s) && "note"];
+  const states = [s.verdict, s.decision?.action, changed(s) && "changed", added(s) && "added", noted(s) && "note"];
   return states.filter(Boolean).map((state) => STATES[state][0]).join(", ");
 }

@@ -2,7 +2,7 @@
 
 import { entry } from "./claim.js";
 import { $, count, differs, fill, h, key } from "./dom.js";
-import { changed, confirmed, FILTERS, plainlySupported, sign, signed } from "./sentences.js";
+import { added, changed, confirmed, FILTERS, plainlySupported, sign, signed } from "./sentences.js";
 
 export function drawSummary({ draft, filter, offline }, commands) {
   const sentences = draft.sentences ?? [];
@@ -16,16 +16,16 @@ export function drawSummary({ draft, filter, offline }, commands) {
   const supported = sentences.filter(plainlySupported).length;
   $("approve-all").hidden = !supported;
   fill($("approve-all"), `Approve ${supported} supported`, key("⇧A"));
-  const lapsed = sentences.filter(changed).length;
+  const [lapsed, fresh] = [changed, added].map((has) => sentences.filter(has).length);
   const { error, problems = [], sourceChanges = {}, orphans = [], signedOff } = draft;
-  if (differs($("notices"), [error, problems, sourceChanges, orphans, signedOff, lapsed])) {
+  if (differs($("notices"), [error, problems, sourceChanges, orphans, signedOff, lapsed, fresh])) {
     const open = $("notices").querySelector("details")?.open;
     fill(
       $("notices"),
       error && notice({ severity: "error", message: error }, commands),
       problems.map((problem) => notice(problem, commands)),
       signedOff && h("div", { class: "notice done" }, sign("approve"), h("p", {}, h("b", {}, "Signed off. "), "Every claim has a current approval or dismissal.")),
-      changes(lapsed, Object.entries(sourceChanges), orphans, open, commands),
+      changes(lapsed, fresh, Object.entries(sourceChanges), orphans, open, commands),
     );
   }
 }
@@ -76,10 +76,11 @@ function notice({ code, severity, message }, commands) {
   );
 }
 
-function changes(lapsed, sources, orphans, open, commands) {
+function changes(lapsed, fresh, sources, orphans, open, commands) {
   const gone = new Set(orphans.map((decision) => decision.sentence)).size;
   const headlines = [
     lapsed && `${count(lapsed, "decision")} lapsed`,
+    fresh && count(fresh, "new claim"),
     gone && `${count(gone, "reviewed sentence")} removed`,
     sources.length && `${count(sources.length, "source")} ${new Set(sources.map(([, how]) => how)).size > 1 ? "changed" : sources[0][1]}`,
   ].filter(Boolean);
@@ -89,6 +90,7 @@ function changes(lapsed, sources, orphans, open, commands) {
     { class: "notice", open: Boolean(open) },
     h("summary", {}, h("b", {}, "Since the last review: "), headlines.join(", ")),
     lapsed > 0 && h("button", { click: () => commands.filter("changed") }, "Go through the lapsed decisions"),
+    fresh > 0 && h("button", { click: () => commands.filter("added") }, "Go through the new claims"),
     h("ul", {}, sources.map(([name, how]) => h("li", {}, `${name} was ${how}.`))),
     h("ol", { class: "record" }, orphans.map((decision) => entry(decision, commands, true))),
   );

@@ -1,4 +1,4 @@
-"""The baseline for speed.py: pairs on standard input, through transformers in float32."""
+"""The baseline for speed.py: pairs on standard input, through transformers."""
 
 import json
 import sys
@@ -7,10 +7,10 @@ import time
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-name, revision = sys.argv[1:]
+name, revision, kind = sys.argv[1:]
 tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
 model = AutoModelForSequenceClassification.from_pretrained(
-    name, revision=revision, dtype=torch.float32
+    name, revision=revision, dtype=getattr(torch, kind)
 ).eval()
 for line in sys.stdin:
     start = time.perf_counter()

@@ -1,0 +1,1 @@
+"""`dac serve`: one folder of drafts, for a team with browsers."""
