@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that --help is quick."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -51,6 +52,8 @@ def _options(
 
 def run() -> None:
     streams.prepare()
+    # Modules and sources are many objects that all stay, and Python would keep going over them.
+    gc.set_threshold(50_000)
     try:
         try:
             # On Windows, Click would expand a quoted --evidence pattern into drafts.
