@@ -105,7 +105,8 @@ CASES = {
     "posts": (posts, 40),
     "approving": (approving, 250),
     "reloading": (reloading, 250),
-    "rows": (reading("table.csv", rows), 20_000),
+    "rows": (reading("table.csv", rows), 5000),
+    "long": (reading("table.csv", rows), 120_000),  # Such a table is left in its text.
     "wide": (reading("table.csv", wide), 300),
     "nested": (reading("page.html", nested), 900),
     "dittos": (splitting('" '), 2000),

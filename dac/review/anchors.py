@@ -162,8 +162,9 @@ class Anchors:
         """
         among: Iterable[str] = self._copies
         if len(self._copies) > _COMPARED:
-            sharing = (self._with_word.get(word, []) for word in dict.fromkeys(words(text)))
-            among = chain.from_iterable(sorted(sharing, key=len))
+            sharing = [self._with_word.get(word, []) for word in dict.fromkeys(words(text))]
+            sharing.sort(key=len)
+            among = chain.from_iterable(sharing)
         choices = list(dict.fromkeys(islice(among, _COMPARED)))
         found = process.extract(text, choices, scorer=fuzz.ratio, score_cutoff=_SIMILAR, limit=None)
         return [like for like, _, _ in found]

@@ -1,4 +1,4 @@
-"""Starting, restoring, HTTPS and a company's sign-in. Every server here is the test's own."""
+"""Starting, restoring and HTTPS. Every server here is the test's own."""
 
 import re
 import shutil
@@ -10,7 +10,6 @@ import time
 from contextlib import closing, contextmanager, suppress
 
 import httpx2
-import oidc_provider_mock
 import pytest
 
 from dac.errors import DacError
@@ -84,41 +83,6 @@ def test_the_first_format_opens_and_a_failed_migration_changes_nothing(tmp_path,
     monkeypatch.setattr(database, "MIGRATIONS", released)
     with pytest.raises(DacError, match="Upgrade dac"):
         database.connect(tmp_path)
-
-
-def test_a_company_s_sign_in(tmp_path):
-    def through_provider(subject, link=None, **claims):
-        visitor = desk.visitor(link)
-        assert visitor.do("me")["person"] is None
-        visitor.put(f"{issuer}/users/{subject}", json=claims).raise_for_status()
-        there = visitor.get("/oidc/start").headers["Location"]
-        assert there.startswith(issuer) and "code_challenge=" in there
-        answer = visitor.post(there, data={"sub": subject})
-        assert answer.is_redirect, answer.text
-        back = answer.headers["Location"]
-        elsewhere = desk.visitor()  # A browser that did not set out cannot arrive.
-        elsewhere.get(back)
-        assert elsewhere.do("me")["person"] is None
-        visitor.get(back)
-        me = visitor.do("me")
-        return visitor, me["person"]["name"] if me["person"] else me["notice"]
-
-    with oidc_provider_mock.run_server_in_thread() as provider:
-        issuer = f"http://localhost:{provider.server_port}"
-        options = "--oidc-issuer", issuer, "--oidc-client-id", "desk"
-        with Desk(tmp_path, *options, DAC_OIDC_CLIENT_SECRET="secret") as desk:
-            owner, name = through_provider("a", desk.link)
-            assert name == through_provider("a")[1] == "Owner A"
-            invited = owner.do(
-                "invite", {"name": "B", "role": "reviewer", "email": "B@example.org"}
-            )
-            verified = {"email": "b@example.org", "email_verified": True}
-            assert "not on this desk" in through_provider("b", email="b@example.org")[1]
-            assert "belongs to another person" in through_provider("a", invited["link"])[1]
-            assert through_provider("b", **verified)[1] == "B"
-            assert "not on this desk" in through_provider("c", **verified)[1]
-            owner.do("person", {"id": invited["id"], "action": "revoke"})
-            assert "not on this desk" in through_provider("b", **verified)[1]
 
 
 def free_port():

@@ -1,11 +1,16 @@
 """Chromium, as fixtures for a conftest to import."""
 
+import tempfile
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
-from support import require
+from support import ROOT, require
+from support.lsp_web import npm
 
 PATIENCE = 240_000
 expect.set_options(timeout=PATIENCE)
@@ -38,3 +43,19 @@ def watched_page(browser):
 def page(browser):
     with watched_page(browser) as opened:
         yield opened
+
+
+@cache
+def _axe_core():
+    # One test process at a time, as two installs into one folder would spoil each other.
+    with FileLock(Path(tempfile.gettempdir(), "dac-tests-axe.lock")):
+        npm(folder := ROOT / "tests/review/page/axe", "ls")
+    return (folder / "node_modules/axe-core/axe.min.js").read_text("utf-8")
+
+
+def axe(page):
+    """What keeps the page from being accessible."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(_axe_core())
+    found = page.evaluate("axe.run()")["violations"]
+    return [(v["id"], [node["target"] for node in v["nodes"]]) for v in found]

@@ -53,6 +53,7 @@ class ChatJudge:
     async def weigh(self, statement: Statement, search: Search) -> Ruling:
         if not (hits := search.hits):
             return Ruling(Verdict.UNSUPPORTED, NOTHING_FOUND)
+        await search.give_way(False)
         # No file names or places: they would make a moved passage a new question.
         material: dict[str, object] = {"sources": [{"excerpts": _excerpts(hit)} for hit in hits]}
         if statement.context:

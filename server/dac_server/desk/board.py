@@ -127,8 +127,10 @@ class Board(Drafts):
     async def _summarise(self, entry: Entry, draft: Watched) -> None:
         if entry.summarised == draft.state.version:
             return
-        stamps = {path: stamp(path) for path in _inputs(entry, draft)}
-        if entry.summarised is None or stamps != entry.stamps:
+        stamps = {} if entry.summarised is None else entry.stamps
+        # Catching up may bring other sources, which then need a stamp too.
+        while stamps != (now := {path: stamp(path) for path in _inputs(entry, draft)}):
+            stamps = now
             await draft.catch_up()
         state = draft.state
         summary = await asyncio.to_thread(summarise, state)

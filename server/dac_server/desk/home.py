@@ -61,6 +61,7 @@ class Home:
         return reply(
             {
                 "drafts": drafts,
+                "role": person.role,
                 "people": colleagues if editor else [],
                 "problems": self._board.problems if editor else [],
                 "fetch": bool(self._accounts.setting("fetch")),

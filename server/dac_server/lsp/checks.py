@@ -71,8 +71,8 @@ class _Session(Session):
     def attention(self) -> "Attention | None":
         from dac.verify.agenda import Attention
 
-        document = self._document
-        return document.plan and Attention(document.plan.path, document.edited_at, document.shown)
+        document, plan = self._document, self._document.plan
+        return Attention(plan.path, document.edited_at, document.shown) if plan else None
 
     async def take(self) -> "Snapshot":
         server, document = self._server, self._document

@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from support import ROOT, require, write
-from support.lsp_web import npm
+from support import require, write
+from support.browser import axe
 from support.page import FILES, SALES, STAFF, YARD, drop, opened, sentence
 
 MARKDOWN = """---
@@ -202,11 +202,6 @@ def test_on_a_phone_the_standing_verdict_buttons_and_passage_are_in_view(served,
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 400)])
 def test_axe_finds_nothing(served, page, workbook, scheme, width):
-    def violations():
-        found = page.evaluate("axe.run()")["violations"]
-        return [(v["id"], [node["target"] for node in v["nodes"]]) for v in found]
-
-    npm(folder := ROOT / "tests/review/page/axe", "ls")
     table = "\n\n| Boat | Crew |\n|---|---|\n| Gull | 4 |\n\n"
     draft = served(
         FILES | {"a.md": MARKDOWN + table + FILES["a.md"], "a.evidence/f.xlsx": workbook}
@@ -215,17 +210,16 @@ def test_axe_finds_nothing(served, page, workbook, scheme, width):
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 740})
     opened(page, draft.url)
-    page.evaluate((folder / "node_modules/axe-core/axe.min.js").read_text("utf-8"))
     sentence(page, "Contradicted").click()
     expect(page.locator("#viewer mark")).to_be_visible()
-    assert violations() == []
+    assert axe(page) == []
     page.get_by_role("button", name="Errors confirmed").click()
     page.get_by_label("Source file").select_option(label="f.xlsx")
     page.locator("tr", has_text="Tern").click()
-    assert violations() == []
+    assert axe(page) == []
     page.keyboard.type("/firm boats\n")
     expect(page.locator("#related")).to_be_visible()
-    assert violations() == []
+    assert axe(page) == []
     page.get_by_role("button", name="Undo:").click()
     expect(page.get_by_role("dialog")).to_be_visible()
-    assert violations() == []
+    assert axe(page) == []

@@ -51,7 +51,7 @@ function draw(draft) {
   const checking = state === "checking";
   fill(who, assigned.map((person) => person.name).join(", ") || h("span", { class: "none" }, "Not assigned"), present.length > 0 && h("small", {}, `Here now: ${present.join(", ")}`));
   // Nought would be a pass, and nobody knows that until the check is whole.
-  const none = ["open", "signed-off"].includes(state) ? "None" : "Not known";
+  const none = ["open", "signed-off"].includes(state) ? "0 errors" : "Not known";
   fill(open, errors ? h("b", { class: "errors" }, count(errors, "error")) : h("span", { class: "none" }, none));
   const tally = `${done} of ${claims} ${checking ? "checked" : "signed off"}`;
   fill(progress, claims > 0 && [h("progress", { class: checking ? "pending" : "approve", value: done, max: claims, "aria-hidden": true }), h("small", {}, tally)]);

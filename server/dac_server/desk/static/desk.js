@@ -36,6 +36,7 @@ async function refresh() {
   try {
     const [board, team] = await Promise.all([ask("board"), desk.person.role === "owner" && ask("people")]);
     if (turn !== asked) return;
+    if (board.role !== desk.person.role) return location.reload();
     $("offline").hidden = true;
     drawBoard((desk.board = board));
     if (team) drawPeople(team.people, board.fetch);
