@@ -99,7 +99,8 @@ export class Session {
       if (!vscode.workspace.textDocuments.some(({ uri }) => uri.toString() === status.uri)) return;
       const known = this.statuses.has(status.uri);
       this.statuses.set(status.uri, status);
-      if (!known) for (const editor of vscode.window.visibleTextEditors) void this.tellVisible(editor);
+      if (!known)
+        for (const editor of vscode.window.visibleTextEditors) void this.tellVisible(editor);
       this.changes.fire();
     });
     client.onDidChangeState(({ newState }) => {
