@@ -10,7 +10,7 @@ from pathlib import Path
 import gguf
 import ml_dtypes  # noqa: F401  Teaches NumPy the bfloat16 that the weights are stored in.
 import numpy as np
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
 
 from support import require
@@ -25,7 +25,9 @@ def llama_server(folder):
     program = require("llama-server")
     model = folder / "smollm2.gguf"
     files = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
-    convert(Path(snapshot_download(REPOSITORY, allow_patterns=files)), model)
+    # File by file, as dac does: a mirror of the hub may not list a repository.
+    [source] = {Path(hf_hub_download(REPOSITORY, name)).parent for name in files}
+    convert(source, model)
     options = "--host 127.0.0.1 --port 0 --no-webui --offline --threads 1 --parallel 1"
     # Without a penalty, so small a model repeats itself until it is cut off.
     options += " --ctx-size 4096 --predict 300 --repeat-penalty 1.3"

@@ -12,6 +12,7 @@ from support.lsp import PATIENCE
 
 _QUIET = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
 --disable-component-update --disable-sync""".split()
+expect.set_options(timeout=PATIENCE * 1000)  # For the whole process, so it is never set back.
 
 
 def npm(folder, *arguments):
@@ -42,11 +43,9 @@ def chromium(**options):
         browser = playwright.chromium.launch(executable_path=require("chromium"), args=_QUIET)
         page = browser.new_context(**options).new_page()
         page.set_default_timeout(PATIENCE * 1000)
-        expect.set_options(timeout=PATIENCE * 1000)
         try:
             yield page
         finally:
-            expect.set_options(timeout=None)
             browser.close()
 
 
