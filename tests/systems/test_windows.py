@@ -13,7 +13,8 @@ import pytest
 
 from support import ROOT, require, write
 
-DAC = ["-c", "from dac_server.cli import main; main()"]
+_TRACED = "import faulthandler; faulthandler.dump_traceback_later(600, exit=True)"  # If it hangs.
+DAC = ["-c", f"{_TRACED}; from dac_server.cli import main; main()"]
 SCRIPTED = [str(ROOT / "tests/support/scripted.py")]
 FILES = {"Łódź.md": "Sales rose 21 percent.", "Łódź.evidence/s.txt": "Sales rose 12 percent."}
 
