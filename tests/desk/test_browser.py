@@ -168,6 +168,31 @@ def test_a_refused_upload_keeps_its_files_and_names_stay_text(home):
     expect(home.locator("#reviewer")).not_to_be_editable()
 
 
+def drop(page, *paths):
+    """As from a file manager: a script's own drop event cannot carry a folder."""
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    session = page.context.new_cdp_session(page)
+    for step in "dragEnter", "dragOver", "drop":
+        session.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 400, "data": data})
+
+
+def test_a_dropped_folder_arrives_whole_without_its_litter(owner, home, tmp_path):
+    # Chromium lists a folder 100 entries at a time.
+    sources = {f"sources/{n}.txt": f"Shelf {n} is full." for n in range(120)}
+    sources["sources/old/staff.txt"] = STAFF
+    litter = {".git/config": "x", "sources/Thumbs.db": "x", "~$shelves.docx": "x"}
+    for name, text in ({"shelves.md": STAFF} | sources | litter).items():
+        (path := tmp_path / "job" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    drop(home, tmp_path / "job")
+    expect(home.locator("#chosen li")).to_have_count(122)
+    expect(home.get_by_label("Part played by shelves.md")).to_have_value("Draft")
+    click(home, "Upload and check")
+    home.get_by_role("link", name="shelves.md").click()
+    expect(sentence(home, "Supported")).to_be_visible()
+    assert len(owner.checked("shelves/shelves.md")["sources"]) == len(sources)
+
+
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 400)])
 def test_axe_finds_nothing(owner, home, scheme, width):
     draft = owner.upload({f"{scheme}.md": STAFF.replace("40", "41"), "s.txt": STAFF})
