@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +11,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from support import DAC, ROOT, write
+from support import DAC, ROOT, SCRIPTED_DAC, write
 from support.lsp_vscode import path_without, vscode
 from support.lsp_web import npm
 
@@ -111,6 +112,29 @@ def test_from_linking_a_source_to_a_clean_draft(tmp_path, vsix, model):
         address = re.search(r"http://\S+", window.notices.get_by_text("page is at").inner_text())[0]
         (review := page.context.new_page()).goto(address)
         expect(review.locator("body")).to_contain_text("employs 340 people")
+
+
+def test_what_is_scrolled_to_is_checked_next(tmp_path, vsix):
+    project, log = tmp_path / "project", tmp_path / "calls"
+    lines = [f"The ferry carried {n} passengers." for n in range(1, 201)]
+    source = "The ferry carried 900 passengers."
+    write(project, {"draft.md": "\n\n".join(lines), "draft.evidence/log.txt": source})
+    command = shlex.join(["env", f"SCRIPTED_LOG={log}", "SCRIPTED_DELAY=1", *SCRIPTED_DAC])
+    write(tmp_path, {"bin/dac": f'#!/bin/sh\nexec {command} "$@"\n'})
+    (tmp_path / "bin/dac").chmod(0o755)
+    path = [tmp_path / "bin", *path_without("dac")]
+    with vscode(vsix, tmp_path / "home", project, path=path) as window:
+        window.open("draft.md")
+        expect(window.errors.first).to_be_visible()
+        # With the wheel, so the cursor stays at the top.
+        window.point_at("carried 3 ")
+        for _ in range(200):
+            window.page.mouse.wheel(0, 500)
+        window.shows("carried 200 ")
+        expect(window.errors.first).to_be_visible()
+        calls = log.read_text().splitlines()
+    assert calls[0] == lines[0]
+    assert not set(lines[150:170]) <= set(calls)
 
 
 def test_restricted_mode_and_a_missing_python_are_explained(tmp_path, vsix):
